@@ -1,0 +1,1 @@
+"""Outline, measure and name a leaf from one photo."""
