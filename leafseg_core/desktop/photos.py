@@ -1,0 +1,149 @@
+"""Photo files to upright sRGB pixels, decoded no larger than the stages use."""
+
+import io
+import math
+import warnings
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import pillow_heif
+from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
+
+from leafseg_core.imaging.photo import Photo, detail_size
+
+MAX_PIXELS = 250_000_000
+FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
+SUFFIXES = frozenset(
+    {
+        ".jpg",
+        ".jpeg",
+        ".jpe",
+        ".jfif",
+        ".png",
+        ".heic",
+        ".heif",
+        ".hif",
+        ".avif",
+        ".webp",
+        ".tif",
+        ".tiff",
+        ".bmp",
+        ".gif",
+    }
+)
+EXPOSURE_TAGS = (ExifTags.Base.FocalLength, ExifTags.Base.FNumber, ExifTags.Base.ExposureTime)
+TO_UPRIGHT = {  # `ImageOps.exif_transpose` also writes the other tags out again, and fails on odd ones
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+Image.MAX_IMAGE_PIXELS = None  # Pillow's own limit is below a 200 MP phone's; MAX_PIXELS replaces it
+
+
+class PhotoError(ValueError):
+    """A file that cannot be read as a photo. The message names the file and the cause."""
+
+
+def read_photo(path: str | PathLike[str]) -> Photo:
+    """The photo in a file. Raises PhotoError."""
+    try:
+        with Path(path).open("rb") as file:
+            return decode_photo(file, str(path))
+    except OSError as error:
+        raise PhotoError(f"{path}: {error.strerror}") from error
+
+
+def decode_photo(file: BinaryIO, name: str) -> Photo:
+    """The photo in an open file, which errors call `name`."""
+    if not file.read(1):
+        raise PhotoError(f"{name}: the file is empty")
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as image:  # of odd metadata
+            if image.width * image.height > MAX_PIXELS:
+                raise PhotoError(
+                    f"{name}: {image.width} x {image.height} pixels is over the limit of {MAX_PIXELS // 10**6} megapixels"
+                )
+            return _decode(image)
+    except PhotoError:
+        raise
+    except UnidentifiedImageError as error:
+        raise PhotoError(
+            f"{name}: not a JPEG, PNG, HEIC, AVIF, WebP, TIFF, BMP or GIF image, or its header is damaged"
+        ) from error
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:  # each decoder has its own
+        raise PhotoError(f"{name}: the image is truncated or damaged ({str(error).strip()})") from error
+
+
+def _decode(image: Image.Image) -> Photo:
+    width, height = image.size
+    dpi, profile = _scan_dpi(image), image.info.get("icc_profile")
+    size = detail_size(width, height)
+    factor = round(max(width, height) / max(size))
+    image.draft(None, (max(width // factor, 1), max(height // factor, 1)))
+    image.load()
+
+    small = _eight_bit(image)
+    if small.size != size:
+        small = small.reduce(round(max(small.size) / max(size)))
+    # Read after `load`, by which TIFF and HEIF have turned themselves and dropped the tag.
+    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+    small = _on_white(small, profile)
+    if orientation in TO_UPRIGHT:
+        small = small.transpose(TO_UPRIGHT[orientation])
+    if orientation in (5, 6, 7, 8):
+        width, height = height, width
+    return Photo(np.asarray(small), width, height, dpi)
+
+
+def _scan_dpi(image: Image.Image) -> float | None:
+    """The resolution tag, unless a camera wrote it: a camera cannot know how far away the leaf was."""
+    across, down = map(float, image.info.get("dpi", (0, 0)))
+    exposure = image.getexif().get_ifd(ExifTags.IFD.Exif)
+    if not across > 1 or not math.isclose(across, down, rel_tol=1e-3) or any(tag in exposure for tag in EXPOSURE_TAGS):
+        return None
+    return round(across, 1)  # PNG counts whole pixels per metre, so 300 reads as 299.9994
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """The image as L, RGB or CMYK, or as RGBA if it has any transparency."""
+    if image.mode.startswith("I"):  # `convert` would clip 16-bit grey at 255
+        return Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
+    if image.mode == "F":
+        return Image.fromarray((np.asarray(image).clip(0, 1) * 255).astype(np.uint8))
+    if image.has_transparency_data:
+        return image.convert("RGBA")
+    if image.mode in ("L", "RGB", "CMYK"):
+        return image
+    return image.convert("L" if image.mode == "1" else "RGB")
+
+
+def _on_white(image: Image.Image, profile: bytes | None) -> Image.Image:
+    """The image in sRGB, with white paper behind its transparent parts."""
+    if image.mode == "RGBA":
+        paper = Image.new("RGB", image.size, "white")
+        paper.paste(image, mask=image)
+        image = paper
+    if profile and (transform := _to_srgb(profile, image.mode)):
+        return transform.apply(image)
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+@lru_cache(maxsize=8)
+def _to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
+    """None for a profile that changes nothing, or that is broken, which browsers ignore too."""
+    try:
+        transform = ImageCms.buildTransform(io.BytesIO(profile), ImageCms.createProfile("sRGB"), mode, "RGB")
+    except ImageCms.PyCMSError:
+        return None
+    probe = Image.frombytes("RGB", (64, 1), bytes(step * 67 % 256 for step in range(192))).convert(mode)
+    change = np.asarray(transform.apply(probe), int) - np.asarray(probe.convert("RGB"))
+    return transform if np.abs(change).max() > 1 else None
