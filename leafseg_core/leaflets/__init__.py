@@ -1,0 +1,1 @@
+"""Leaf outline -> arrangement, axis and one contour per leaflet (Cerutti et al. 2013, section 3)."""

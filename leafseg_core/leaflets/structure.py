@@ -1,0 +1,79 @@
+"""What the stage finds and what a user may change. Points are (x, y) in the photo's own pixels."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from leafseg_core.leaflets.shape import Shape
+
+Arrangement = Literal["simple", "trifoliate", "pinnate", "palmate", "bipinnate", "needles"]
+ARRANGEMENTS: tuple[Arrangement, ...] = ("simple", "trifoliate", "pinnate", "palmate", "bipinnate", "needles")
+
+CLEAR_BELOW = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Leaflet:
+    contour: np.ndarray  # (N, 2) ring without the stalk; on the leaf's outline wherever the margin is free
+    base: np.ndarray
+    apex: np.ndarray
+    overlap: float = 0.0  # the share of the contour that borders other leaflets, and so is a guess
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the contour is good enough to describe the base, apex and margin from."""
+        return self.overlap < CLEAR_BELOW
+
+
+@dataclass(frozen=True)
+class CompoundModel:
+    """The paper's axis and pairs of circles. Lengths are shares of the distance from B to T."""
+
+    pairs: int
+    curvature: float  # k: how far the middle of the axis bows out; its sign only tells the side
+    distance: float  # d: from a circle's centre to the axis
+    radius: float  # r
+    positions: tuple[float, ...]  # of the pairs, rising from 0 at B to 1 at T
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """One moment of the fit, for the replay."""
+
+    stage: Literal["circles", "polygons", "contours"]
+    axis: np.ndarray
+    rings: tuple[np.ndarray, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    """A simple leaf has one leaflet, its blade. Needles and bipinnate leaves have none, and no count."""
+
+    arrangement: Arrangement
+    count: int | None  # None where there is no count to believe; `leaflets` may still hold a best guess
+    axis: np.ndarray  # (N, 2) from the foot of the stalk, through the leaflets' joints, to the tip of the leaf
+    leaflets: tuple[Leaflet, ...]  # clockwise round the leaf, from the stalk
+    shape: Shape | None  # None without leaflets
+    model: CompoundModel | None = None  # trifoliate, pinnate and palmate leaves only
+    frames: tuple[Frame, ...] = ()
+    doubt: str | None = None  # why there is no count, in words for the user
+
+
+@dataclass(frozen=True)
+class LeafletEdits:
+    """A user's corrections to one leaf, as points of the photo."""
+
+    added: tuple[tuple[float, float], ...] = ()  # each lies on a leaflet that was missed
+    removed: tuple[tuple[float, float], ...] = ()  # each lies on a leaflet that is none
+    arrangement: Arrangement | None = None  # the user's word, over ours
+
+    @staticmethod
+    def from_json(edits: Mapping[str, Any] | None) -> "LeafletEdits":
+        edits = edits or {}
+        arrangement = edits.get("arrangement")
+        if arrangement not in (None, *ARRANGEMENTS):
+            raise ValueError(f"{arrangement!r} is no arrangement: use one of {', '.join(ARRANGEMENTS)}")
+        added, removed = (tuple((float(x), float(y)) for x, y in edits.get(key, ())) for key in ("added", "removed"))
+        return LeafletEdits(added, removed, arrangement)
