@@ -1,8 +1,10 @@
 """A decoded photo, and the size at which it is worth decoding."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+
+from .resize import resize
 
 DETAIL_SIDE = 2400  # lenses resolve little beyond this, and a phone's tab has no memory for more
 
@@ -31,3 +33,16 @@ def detail_size(width: int, height: int) -> tuple[int, int]:
     while max(width, height) > DETAIL_SIDE:
         width, height = (width + 1) // 2, (height + 1) // 2
     return width, height
+
+
+def as_photo(picture: np.ndarray | Photo) -> Photo:
+    """Check an (H, W, 3) uint8 array or a Photo, and reduce its pixels to `detail_size` if they are more."""
+    rgb = picture.rgb if isinstance(picture, Photo) else picture
+    if not isinstance(rgb, np.ndarray) or rgb.ndim != 3 or rgb.shape[2] != 3 or rgb.dtype != np.uint8:
+        got = f"a {rgb.dtype} array of shape {rgb.shape}" if isinstance(rgb, np.ndarray) else type(rgb).__name__
+        raise ValueError(f"A photo must be a uint8 array of shape (height, width, 3), not {got}.")
+    if rgb.size == 0:
+        raise ValueError(f"The photo has no pixels: its shape is {rgb.shape}.")
+    photo = picture if isinstance(picture, Photo) else Photo(rgb, rgb.shape[1], rgb.shape[0])
+    width, height = detail_size(rgb.shape[1], rgb.shape[0])
+    return photo if rgb.shape[:2] == (height, width) else replace(photo, rgb=resize(rgb, (height, width)))

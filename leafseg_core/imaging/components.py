@@ -1,0 +1,76 @@
+"""Connected components of a mask."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .runs import Runs, find_runs, ranges
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """Components 0 to `count - 1` in reading order. `owner[i]` is the component of run i."""
+
+    runs: Runs
+    owner: np.ndarray
+    count: int
+
+    def total(self, per_run: np.ndarray) -> np.ndarray:
+        """For each component, the sum of a value over its runs."""
+        return np.bincount(self.owner, per_run, self.count)
+
+    def areas(self) -> np.ndarray:
+        return self.total(self.runs.stop - self.runs.start)
+
+    def boxes(self) -> np.ndarray:
+        """(count, 4) rows of left, top, right, bottom; the last two are one past the end."""
+        runs = self.runs
+        boxes = np.full((4, self.count), sum(runs.shape), np.intp)
+        for side, values in zip(boxes, (runs.start, runs.row, -runs.stop, -runs.row - 1), strict=True):
+            np.minimum.at(side, self.owner, values)
+        return np.abs(boxes.T)
+
+    def frame_contact(self) -> np.ndarray:
+        """For each component, the length that it shares with the frame."""
+        runs, (height, width) = self.runs, self.runs.shape
+        along = (runs.stop - runs.start) * ((runs.row == 0) | (runs.row == height - 1))
+        return self.total(along + (runs.start == 0) + (runs.stop == width))
+
+    def mask(self, keep: np.ndarray) -> np.ndarray:
+        """The mask of the components for which `keep` is true."""
+        return self.runs[keep[self.owner]].paint()
+
+
+def find_components(mask: np.ndarray, diagonal: bool = True) -> Components:
+    """With `diagonal`, pixels that share only a corner are connected."""
+    runs = find_runs(mask)
+    stride = mask.shape[1] + 2
+    start, stop = runs.row * stride + runs.start, runs.row * stride + runs.stop
+    first = np.searchsorted(stop, start + stride - diagonal, "right")
+    last = np.searchsorted(start, stop + stride + diagonal, "left")
+    owner = connect(len(start), *ranges(first, last - first))
+    return Components(runs, owner, int(owner.max(initial=-1)) + 1)
+
+
+def label(mask: np.ndarray, diagonal: bool = True) -> tuple[np.ndarray, int]:
+    """An int32 image with the components numbered from 1 in reading order, and their count."""
+    found = find_components(mask, diagonal)
+    return found.runs.paint((found.owner + 1).astype(np.int32)), found.count
+
+
+def fill_holes(mask: np.ndarray) -> np.ndarray:
+    gaps = find_components(~mask, diagonal=False)
+    return ~gaps.mask(gaps.frame_contact() > 0)
+
+
+def connect(count: int, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """For `count` nodes and the links first[i]-second[i], each node's group, numbered by lowest member."""
+    root = np.arange(count)
+    while len(first):
+        np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
+        while ((above := root[root]) != root).any():
+            root = above
+        first, second = root[first], root[second]
+        apart = first != second
+        first, second = first[apart], second[apart]
+    return (np.cumsum(root == np.arange(count)) - 1)[root]

@@ -1,0 +1,70 @@
+"""Closed rings: (N, 2) arrays of (x, y) whose first point is not repeated."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .runs import Runs, ranges
+
+
+def following(ring: np.ndarray) -> np.ndarray:
+    """Each point's successor."""
+    return np.concatenate([ring[1:], ring[:1]])
+
+
+def signed_area(ring: np.ndarray) -> float:
+    """Positive for a ring that runs clockwise on a screen."""
+    after = following(ring)
+    return float(((ring[:, 0] - after[:, 0]) * (ring[:, 1] + after[:, 1])).sum(dtype=float)) / 2
+
+
+def area(ring: np.ndarray) -> float:
+    return abs(signed_area(ring))
+
+
+def side_lengths(ring: np.ndarray) -> np.ndarray:
+    sides = following(ring) - ring
+    return np.sqrt(sides[:, 0] ** 2 + sides[:, 1] ** 2)
+
+
+def perimeter(ring: np.ndarray) -> float:
+    return float(side_lengths(ring).sum())
+
+
+def resample(ring: np.ndarray, count: int) -> np.ndarray:
+    """`count` points at equal steps along the ring, from its first point on."""
+    along = np.concatenate([[0], np.cumsum(side_lengths(ring))])
+    wanted = np.arange(count) * (along[-1] / count)
+    return np.stack([np.interp(wanted, along, np.append(values, values[0])) for values in ring.T], axis=1)
+
+
+def contains(ring: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Whether each of (M, 2) points lies in the ring, by the even-odd rule."""
+    order = np.argsort(points[:, 1])
+    x, y = points[order].T
+    after = following(ring)
+    first, last = np.searchsorted(y, ring[:, 1]), np.searchsorted(y, after[:, 1])
+    side, point = ranges(np.minimum(first, last), np.abs(last - first))
+    passes_left = _x_at(y[point], ring[side], after[side]) <= x[point]
+    return np.bincount(order[point[passes_left]], minlength=len(points)) % 2 == 1
+
+
+def scan(rings: Sequence[np.ndarray], shape: tuple[int, int]) -> Runs:
+    """The runs of pixels whose centres lie in an odd number of the rings, so that holes stay empty."""
+    height, width = shape
+    start = np.concatenate([np.empty((0, 2)), *rings])
+    end = np.concatenate([np.empty((0, 2)), *map(following, rings)])
+    first, last = (np.clip(np.ceil(points[:, 1] - 0.5), 0, height).astype(np.intp) for points in (start, end))
+    side, row = ranges(np.minimum(first, last), np.abs(last - first))
+    column = np.clip(np.ceil(_x_at(row + 0.5, start[side], end[side]) - 0.5), 0, width).astype(np.intp)
+    row, column = np.divmod(np.sort(row * (width + 1) + column), width + 1)
+    return Runs((height, width), row[::2], column[::2], column[1::2])
+
+
+def fill(rings: Sequence[np.ndarray], shape: tuple[int, int]) -> np.ndarray:
+    """`scan` as a bool mask of `shape` (rows, columns)."""
+    return scan(rings, shape).paint()
+
+
+def _x_at(y: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+    return start[:, 0] + (y - start[:, 1]) * (end[:, 0] - start[:, 0]) / (end[:, 1] - start[:, 1])
