@@ -1,0 +1,1 @@
+"""`leafseg evaluate outline`: section 4 of Soares and Jacobs."""

@@ -1,0 +1,63 @@
+"""Sections 3.2 and 3.3: the graph cut on EM's probabilities, and the removal of false regions."""
+
+import json
+from dataclasses import dataclass
+from importlib.resources import files
+
+import numpy as np
+
+from ...graphcut import cut_grid
+from ...imaging.colour import grey
+from ...imaging.components import find_components
+from ...imaging.morphology import dilate
+from ..edges import grid_weights
+from .em import colour_bins, leaf_log_odds
+from .lighting import even_lighting
+
+FILE_NAME = "outline-paper.json"
+_CUT_BUDGET = 20_000  # pixels; an unsure colour model could otherwise keep max-flow busy for a minute
+
+
+@dataclass(frozen=True, eq=False)
+class Parameters:
+    leaf_region: np.ndarray  # over the cells of `em.colour_bins`
+    colour_weight: float  # λ of equation 2
+    sigma: float  # σ of equation 8, in grey levels
+
+    @classmethod
+    def shipped(cls) -> "Parameters":
+        return cls.from_json((files("leafseg_core") / "models" / FILE_NAME).read_text("utf-8"))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Parameters":
+        saved = json.loads(text)
+        return cls(np.array(list("".join(saved["leaf_region"]))) == "#", saved["lambda"], saved["sigma"])
+
+    def to_json(self) -> str:
+        """The region is a picture in text: saturation grows downwards and value to the right."""
+        cells = np.where(self.leaf_region, "#", ".").reshape(int(self.leaf_region.size**0.5), -1)
+        saved = {"lambda": self.colour_weight, "sigma": self.sigma, "leaf_region": list(map("".join, cells))}
+        return json.dumps(saved, indent=1) + "\n"
+
+
+def segment_by_paper(rgb: np.ndarray, parameters: Parameters | None = None) -> np.ndarray:
+    """The bool mask of the one leaf that the paper's method finds."""
+    parameters = parameters or Parameters.shipped()
+    even = even_lighting(rgb)
+    log_odds = leaf_log_odds(colour_bins(even), parameters.leaf_region)
+    return post_process(cut(log_odds, even, parameters.colour_weight, parameters.sigma))
+
+
+def cut(log_odds: np.ndarray, rgb: np.ndarray, colour_weight: float, sigma: float) -> np.ndarray:
+    """Equations 2 to 8. A pixel's two regional costs differ by exactly its log-odds."""
+    return cut_grid(colour_weight * log_odds, *grid_weights(grey(rgb), sigma), budget=_CUT_BUDGET)
+
+
+def post_process(mask: np.ndarray) -> np.ndarray:
+    """Dilate, drop components that lie along the frame, and keep what the largest of the others holds."""
+    groups = find_components(dilate(mask, max(1, round(max(mask.shape) / 200))))
+    areas = groups.areas()
+    areas[groups.frame_contact() > np.sqrt(areas)] = 0
+    if not areas.any():
+        return np.zeros_like(mask)
+    return mask & groups.mask(np.arange(groups.count) == areas.argmax())

@@ -1,0 +1,51 @@
+"""A user's marks as one int8 array of the photo's aspect: LEAF, NOT_LEAF, or 0 where nothing is marked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..imaging.photo import Photo
+from ..imaging.resize import fit
+
+LEAF, NOT_LEAF = 1, -1
+_FINEST_SIDE = 1200  # finer than a finger draws, even zoomed in
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """A brush of `radius` drawn through (x, y) `points`, both in the photo's own pixels."""
+
+    points: Sequence[Sequence[float]]
+    radius: float
+    is_leaf: bool
+
+
+def paint(strokes: Sequence[Stroke], photo: Photo) -> np.ndarray:
+    """Later strokes cover earlier ones."""
+    marks = np.zeros(fit(photo.rgb.shape, min(max(photo.rgb.shape[:2]), _FINEST_SIDE)), np.int8)
+    zoom = np.array(marks.shape[::-1]) / (photo.width, photo.height)
+    for stroke in strokes:
+        points = (np.array(stroke.points, float).reshape(-1, 2) * zoom).tolist()
+        radius = max(stroke.radius * float(zoom[0]), 0.75)  # any thinner line would have gaps
+        for start, end in pairwise(points * 2 if len(points) == 1 else points):
+            _paint_line(marks, start, end, radius, LEAF if stroke.is_leaf else NOT_LEAF)
+    return marks
+
+
+def from_picture(rgb: np.ndarray) -> np.ndarray:
+    """Green marks leaf and red marks not leaf. Black, white and grey mark nothing."""
+    red, green, blue = (rgb[..., channel].astype(np.int16) for channel in range(3))
+    is_leaf, is_not = green - np.maximum(red, blue) > 60, red - np.maximum(green, blue) > 60
+    return is_leaf.astype(np.int8) - is_not
+
+
+def _paint_line(marks: np.ndarray, start: list[float], end: list[float], radius: float, value: int) -> None:
+    (x0, y0), (x1, y1) = start, end
+    left, top = max(0, int(min(x0, x1) - radius)), max(0, int(min(y0, y1) - radius))
+    window = marks[top : max(0, int(max(y0, y1) + radius) + 1), left : max(0, int(max(x0, x1) + radius) + 1)]
+    x, y = np.arange(window.shape[1]) + (left + 0.5 - x0), np.arange(window.shape[0])[:, None] + (top + 0.5 - y0)
+    dx, dy = x1 - x0, y1 - y0
+    along = np.clip((x * dx + y * dy) / max(dx * dx + dy * dy, 1e-12), 0, 1)
+    window[(x - along * dx) ** 2 + (y - along * dy) ** 2 <= radius * radius] = value
