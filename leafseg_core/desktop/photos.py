@@ -2,6 +2,7 @@
 
 import io
 import math
+import struct
 import warnings
 from functools import lru_cache
 from os import PathLike
@@ -72,6 +73,8 @@ def decode_photo(file: BinaryIO, name: str) -> Photo:
                 raise PhotoError(
                     f"{name}: {image.width} x {image.height} pixels is over the limit of {MAX_PIXELS // 10**6} megapixels"
                 )
+            if image.format == "HEIF":
+                _check_boxes(file)
             return _decode(image)
     except PhotoError:
         raise
@@ -83,9 +86,20 @@ def decode_photo(file: BinaryIO, name: str) -> Photo:
         raise PhotoError(f"{name}: the image is truncated or damaged ({str(error).strip()})") from error
 
 
+def _check_boxes(file: BinaryIO) -> None:
+    """Raise EOFError for a truncated HEIC file, whose missing tiles libheif would paint leaf green."""
+    end, at = file.seek(0, io.SEEK_END), 0
+    while at + 16 <= end:
+        file.seek(at)
+        size, kind, long_size = struct.unpack(">I4sQ", file.read(16))
+        at += max(8, long_size if size == 1 else size or end - at)
+        if kind == b"mdat" and at > end:
+            raise EOFError(f"{at - end:,} bytes are missing")
+
+
 def _decode(image: Image.Image) -> Photo:
     width, height = image.size
-    dpi, profile = _scan_dpi(image), image.info.get("icc_profile")
+    dpi = _scan_dpi(image)
     size = detail_size(width, height)
     factor = round(max(width, height) / max(size))
     image.draft(None, (max(width // factor, 1), max(height // factor, 1)))
@@ -96,7 +110,7 @@ def _decode(image: Image.Image) -> Photo:
         small = small.reduce(round(max(small.size) / max(size)))
     # Read after `load`, by which TIFF and HEIF have turned themselves and dropped the tag.
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-    small = _on_white(small, profile)
+    small = _in_srgb(_on_white(small), image.info)
     if orientation in TO_UPRIGHT:
         small = small.transpose(TO_UPRIGHT[orientation])
     if orientation in (5, 6, 7, 8):
@@ -126,14 +140,20 @@ def _eight_bit(image: Image.Image) -> Image.Image:
     return image.convert("L" if image.mode == "1" else "RGB")
 
 
-def _on_white(image: Image.Image, profile: bytes | None) -> Image.Image:
-    """The image in sRGB, with white paper behind its transparent parts."""
-    if image.mode == "RGBA":
-        paper = Image.new("RGB", image.size, "white")
-        paper.paste(image, mask=image)
-        image = paper
-    if profile and (transform := _to_srgb(profile, image.mode)):
-        return transform.apply(image)
+def _on_white(image: Image.Image) -> Image.Image:
+    if image.mode != "RGBA":
+        return image
+    paper = Image.new("RGB", image.size, "white")
+    paper.paste(image, mask=image)
+    return paper
+
+
+def _in_srgb(image: Image.Image, info: dict) -> Image.Image:
+    if profile := info.get("icc_profile"):
+        if transform := _to_srgb(profile, image.mode):
+            return transform.apply(image)
+    elif (gamma := info.get("gamma")) and "srgb" not in info and not math.isclose(gamma, 1 / 2.2, rel_tol=0.05):
+        image = image.point(lambda level: 255 * (level / 255) ** (1 / (2.2 * gamma)))  # a PNG's own curve
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
