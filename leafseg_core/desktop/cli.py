@@ -38,6 +38,7 @@ class ExtraGroup(LazyGroup):
 COMMANDS = {
     "segment": "batch.commands:segment",
     "analyze": "batch.commands:analyze",
+    "sheet": "sheet:sheet",
 }
 TRAIN: dict[str, str] = {}
 EVALUATE: dict[str, str] = {}

@@ -1,0 +1,163 @@
+"""The one table of traits. The JSON, the CSV's columns and the data dictionary all come from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import isnan
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from leafseg_core.export.columns import Column, Json
+from leafseg_core.traits.descriptors import FEATURES
+from leafseg_core.traits.measure import Organ, Traits
+
+Reader = Callable[[Any], Any]
+
+
+@dataclass(frozen=True)
+class Trait:
+    column: Column
+    read: Reader
+
+
+def _at(path: str) -> Reader:
+    """Follow dotted attributes; what lies beyond a missing value is missing."""
+    steps = [attrgetter(name) for name in path.split(".")]
+
+    def read(value: Any) -> Any:
+        for step in steps:
+            value = None if value is None else step(value)
+        return value
+
+    return read
+
+
+def _trait(name: str, unit: str, source: str | Reader, definition: str, kind: type = float) -> Trait:
+    return Trait(Column(name, unit, definition, kind), _at(source) if isinstance(source, str) else source)
+
+
+def _length(name: str, path: str, definition: str) -> tuple[Trait, Trait]:
+    return (
+        _trait(f"{name}_cm", "cm", f"{path}.cm", definition),
+        _trait(f"{name}_px", "px", f"{path}.px", f"As {name}_cm, in the photo's pixels."),
+    )
+
+
+def _area(name: str, path: str, definition: str) -> tuple[Trait, Trait]:
+    return (
+        _trait(f"{name}_cm2", "cm²", f"{path}.cm", definition),
+        _trait(f"{name}_px", "px²", f"{path}.px", f"As {name}_cm2, in the photo's pixels."),
+    )
+
+
+def _hex_colour(organ: Organ) -> str | None:
+    return "#" + bytes(organ.colour).hex() if organ.colour else None
+
+
+def _teeth(part: str) -> Reader:
+    """Missing without teeth, since a tooth that is not there has no size."""
+    return lambda traits: getattr(traits.form.margin.teeth, part) if _at("form.margin.teeth.count")(traits) else None
+
+
+_SIZES = (
+    *_length("length", "sizes.length", "The blade's extent along the line from base to apex, basal lobes included."),
+    *_length("width", "sizes.width", "The blade's widest section at right angles to its length, edge to outer edge."),
+    *_length("perimeter", "sizes.perimeter", "The blade's outer margin, smoothed at 1/250 of the blade's size."),
+    _trait("solidity", "", "sizes.solidity", "The area within the blade's margin over that of its convex hull."),
+    _trait("circularity", "", "sizes.circularity", "4π × the area within the blade's margin / perimeter²."),
+    _trait("mean_colour", "sRGB", _hex_colour, "The blade's mean colour as photographed, not calibrated.", str),
+)
+_HOLES = (
+    _trait("hole_count", "", "hole_count", "Holes that the tissue encloses. Gaps are not counted.", int),
+    *_area("holes", "holes", "The area of those holes."),
+    _trait("eaten_percent", "%", "eaten_percent", "The holes' share of the blade with its holes."),
+)
+
+TRAITS = (
+    *_area("area", "area", "Projected area of the tissue present, with the stalk and without holes or gaps."),
+    *_area("area_with_holes", "area_with_holes", "The area with its holes filled in."),
+    *_area("blade_area", "blade_area", "The area without the stalk. A compound leaf's blade includes its rachis."),
+    *_length("stalk_length", "stalk_length", "Along the stalk, from its foot to the blade or the lowest leaflet."),
+    *_SIZES,
+    *_HOLES,
+    *_area("gaps", "gaps", "Enclosed spaces between leaflets or overlapping lobes, which are no damage."),
+    *_area("margin_estimate", "restored", "Eaten margin, estimated from the user's lines. Empty without a line."),
+    _trait(
+        "eaten_estimate_percent",
+        "%",
+        "eaten_with_margin_percent",
+        "The share of the restored blade that holes and the estimated margin make up. Empty without a line.",
+    ),
+    _trait("too_thin", "", "is_too_thin", "The leaf is too few pixels wide for a reliable area.", bool),
+    _trait("px_per_cm", "px/cm", "px_per_cm", "The scale at the middle of the leaf."),
+    _trait("blade_shape", "", "words.shape", "The blade's or the leaflets' shape, such as ovate.", str),
+    _trait("base_shape", "", "words.base", "Cuneate, rounded, truncate or cordate.", str),
+    _trait("apex_shape", "", "words.apex", "Acuminate, acute, obtuse, rounded, truncate or emarginate.", str),
+    _trait("margin_type", "", "words.margin", "Entire, serrate, dentate or crenate. Empty for a tiny image.", str),
+    _trait("relative_width", "", "form.polygon.width", "The polygon model's width over its base-to-apex length."),
+    _trait("widest_at", "", "form.polygon.widest", "Where the polygon is widest: 0 at the base, 1 at the apex."),
+    _trait("base_angle", "°", "form.base.middle", "The base model's opening. Above 180 the base is notched."),
+    _trait("apex_angle", "°", "form.apex.middle", "The apex model's opening. Above 180 the apex is notched."),
+    _trait("lobes", "", "form.margin.lobes", "Lobes on the blade, or their mean number on a clear leaflet."),
+    _trait("teeth", "", "form.margin.teeth.count", "Teeth on the blade, or their mean number on a clear leaflet."),
+    _trait("tooth_height", "", _teeth("height"), "The teeth's mean height, as a share of the blade's size."),
+    _trait("tooth_spacing", "", _teeth("spacing"), "The teeth's mean width, as a share of the blade's size."),
+    _trait("tooth_sharpness", "", _teeth("sharpness"), "From -1, round tips and sharp sinuses, to 1, the reverse."),
+)
+
+LEAFLET_TRAITS = (
+    _trait("leaflet", "", "number", "The leaflet's number, clockwise from the stalk.", int),
+    _trait("overlaps", "", "overlaps", "Part of its margin is hidden, so its figures are estimates.", bool),
+    *_area("area", "area", "Projected area of the leaflet's visible tissue, without holes."),
+    *_length("stalk_length", "stalk_length", "From the leaf's axis to the leaflet's base, by the shortest way."),
+    *_SIZES,
+    *_HOLES,
+)
+
+COLUMNS = tuple(trait.column for trait in TRAITS)
+LEAFLET_COLUMNS = tuple(trait.column for trait in LEAFLET_TRAITS)
+
+
+def traits_json(traits: Traits) -> Json:
+    return {
+        **_cells(traits, TRAITS),
+        "description": str(traits.words) if traits.words else None,
+        "descriptors": {
+            name: {feature.name: _cell(value, float) for feature, value in zip(FEATURES[name], values, strict=True)}
+            for name, values in traits.descriptors.sets.items()
+        },
+        "leaflet_traits": [_cells(leaflet, LEAFLET_TRAITS) for leaflet in traits.leaflets],
+        "measured": _drawing(traits),
+    }
+
+
+def _cells(organ: Organ, table: tuple[Trait, ...]) -> Json:
+    return {trait.column.name: _cell(trait.read(organ), trait.column.kind) for trait in table}
+
+
+def _cell(value: Any, kind: type) -> Any:
+    if value is None or (kind is float and isnan(value)):
+        return None
+    return float(f"{value:.6g}") if kind is float else kind(value)
+
+
+def _drawing(traits: Traits) -> Json:
+    """Where each trait was taken, in the photo's pixels."""
+    return {
+        "junction": _points(traits.parts.blade.base),
+        "stalk": None if traits.parts.midline is None else _points(traits.parts.midline),
+        "length": _points(traits.sizes.length_line),
+        "width": _points(traits.sizes.width_line),
+        "teeth": _points(traits.tooth_tips),
+        "is_gap": [bool(opening.is_gap) for opening in traits.openings],
+        "margins": [_points(patch) for patch in traits.patches],
+        "leaflets": [
+            {"length": _points(leaflet.sizes.length_line), "width": _points(leaflet.sizes.width_line)}
+            for leaflet in traits.leaflets
+        ],
+    }
+
+
+def _points(points: np.ndarray) -> list[Any]:
+    return points.astype(float).round(1).tolist()

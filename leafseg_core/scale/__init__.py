@@ -1,0 +1,1 @@
+"""Pixels -> centimetres, from marks in the photo or a figure that the user gives. Never guessed."""

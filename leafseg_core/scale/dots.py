@@ -1,0 +1,37 @@
+"""Four dots on the corners of a square, as LeafByte uses."""
+
+import numpy as np
+
+from leafseg_core.imaging.photo import Photo
+from leafseg_core.scale.corners import foursomes
+from leafseg_core.scale.plane import elongation, from_rectangle, misfit, project
+from leafseg_core.scale.spots import Spots
+
+MOST_MISFIT = 0.08
+# Dots may be drawn with a pen, so these are loose. They are taken on the square's plane.
+MOST_OVAL = 1.5
+SIZE_RATIO = 1.6
+LARGEST_RADIUS = 0.08  # of the side
+HOPELESS = 3.0
+
+
+def find_dots(photo: Photo, spots: Spots) -> tuple[Spots, bool] | None:
+    """The four dots that fit a square best, and whether they fit well enough."""
+    ranked = [(_strain(photo, four), four) for four in foursomes(photo, spots[~spots.is_ring])]
+    strain, four = min(ranked, key=lambda pair: pair[0], default=(HOPELESS, spots))
+    return (four, strain <= 1) if strain < HOPELESS else None
+
+
+def _strain(photo: Photo, four: Spots) -> float:
+    """The worst of the ways in which four spots are unlike four equal dots on a square; 1 is the limit."""
+    to_photo = from_rectangle(four.centres, 1, 1)
+    rims = project(np.linalg.inv(to_photo), four.around(np.ones(1))[:, :, 0])
+    x, y = np.moveaxis(rims - rims.mean(axis=1, keepdims=True), 2, 0)
+    xx, yy, xy = ((a * b).mean(axis=1) for a, b in ((x, x), (y, y), (x, y)))
+    radii = np.sqrt(xx + yy)
+    return max(
+        misfit(to_photo, photo.width, photo.height) / MOST_MISFIT,
+        (elongation(xx, yy, xy).max() - 1) / (MOST_OVAL - 1),
+        (radii.max() / radii.min() - 1) / (SIZE_RATIO - 1),
+        radii.max() / LARGEST_RADIUS,
+    )

@@ -1,0 +1,181 @@
+"""A photo and what the user says -> a scale, or the reason that there is none."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from leafseg_core.imaging import polygons
+from leafseg_core.imaging.photo import Photo
+from leafseg_core.outline import Doubt, Leaf, Segmentation
+from leafseg_core.scale import dots, sheet_layout
+from leafseg_core.scale.plain_paper import find_paper
+from leafseg_core.scale.plane import Scale, clockwise, from_rectangle, is_convex, misfit
+from leafseg_core.scale.sheet import Sheet, find_sheet, printed_zoom, read_sheet
+from leafseg_core.scale.spec import Kind, ScaleSpec
+from leafseg_core.scale.spots import Spots, exact_centres, find_spots
+
+CM_PER_INCH = 2.54
+NOMINAL_DPI = 96  # this and less are what cameras and screens write when they know nothing
+SHORTEST_RULER_PX = 20
+PAPER_MISFIT = 0.045  # half of what tells A4 from Letter
+
+_NO_MARKS = np.empty((0, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    scale: Scale | None
+    warnings: tuple[Doubt, ...]
+    marks: np.ndarray  # (N, 2): what the scale rests on, or the marks that fitted badly
+    leaves: tuple[Leaf, ...]  # the segmentation's, less what turned out to be marks or table
+
+
+@dataclass(frozen=True, eq=False)
+class _Attempt:
+    outcome: Scale | Doubt | None
+    marks: np.ndarray
+
+
+def find_scale(segmentation: Segmentation, spec: ScaleSpec | None = None) -> Scaling:
+    spec = spec or ScaleSpec()
+    photo, leaves = segmentation.photo, segmentation.leaves
+    spots = find_spots(photo)
+    placed = np.array(spec.marks)[clockwise(np.array(spec.marks))] if spec.marks else None
+    sheet = find_sheet(photo, spots)
+
+    match spec.kind:
+        case "sheet":
+            if placed is not None:
+                sheet = read_sheet(photo, placed) if is_convex(placed) else None
+            attempt = _from_sheet(photo, sheet, spec) if sheet else _without_sheet(spots, placed)
+        case "dots":
+            attempt = _from_dots(photo, spots, spec, placed)
+        case "a4" | "letter":
+            attempt = _from_paper(photo, spec, placed)
+        case "dpi":
+            attempt = _Attempt(_from_dpi(photo, spec), _NO_MARKS)
+        case "ruler":
+            attempt = _Attempt(_from_ruler(spec), np.array(spec.marks).reshape(-1, 2))
+    if sheet and spec.kind != "sheet" and placed is None and not isinstance(attempt.outcome, Scale):
+        attempt = _from_sheet(photo, sheet, spec)
+
+    scale = attempt.outcome if isinstance(attempt.outcome, Scale) else None
+    warnings = [attempt.outcome] if isinstance(attempt.outcome, Doubt) else []
+    if sheet:
+        printed = [float(sheet.is_printed_at(leaf.outline).mean()) for leaf in leaves]
+        if any(0 < share < 1 for share in printed):
+            warnings.append(_ON_MARKS)
+        leaves = tuple(leaf for leaf, share in zip(leaves, printed, strict=True) if share < 1)
+    elif spec.kind == "dots" or (spec.kind == "sheet" and warnings):
+        leaves = tuple(leaf for leaf in leaves if not _is_mark(leaf, attempt.marks))
+    elif scale and spec.kind in sheet_layout.PAPERS:
+        leaves = tuple(leaf for leaf in leaves if polygons.contains(attempt.marks, leaf.outline).mean() > 0.25)
+    return Scaling(scale, tuple(warnings), attempt.marks, leaves)
+
+
+_ON_MARKS = Doubt(
+    "leaf-on-marks",
+    "A leaf reaches the sheet's printed border, so a mark may be measured with it. Check its outline there.",
+)
+
+
+def _not_found(message: str) -> Doubt:
+    return Doubt("scale-not-found", f"No scale: {message}")
+
+
+def _bad_fit(message: str) -> Doubt:
+    return Doubt("scale-bad-fit", f"No scale: {message}")
+
+
+def _from_sheet(photo: Photo, sheet: Sheet, spec: ScaleSpec) -> _Attempt:
+    if misfit(sheet.to_photo, photo.width, photo.height) > dots.MOST_MISFIT:
+        return _Attempt(_bad_fit("the sheet looks bent or stretched. Lay it flat."), sheet.corners)
+    description = f"leafseg sheet, {sheet.name}"
+    zoom = 1.0
+    if spec.check_cm:
+        zoom = spec.check_cm / sheet_layout.CHECK_RULER_CM
+        description += f", printed at {100 * zoom:.4g}%"
+    elif seen := printed_zoom(photo, sheet):
+        message = f"No scale: the sheet seems printed at {seen:.0%}. Measure its check ruler and give that length."
+        return _Attempt(Doubt("sheet-rescaled", message), sheet.corners)
+    to_photo = from_rectangle(sheet.corners, sheet.width * zoom / 10, sheet.height * zoom / 10)
+    return _Attempt(Scale("sheet", description, np.linalg.inv(to_photo)), sheet.corners)
+
+
+def _without_sheet(spots: Spots, placed: np.ndarray | None) -> _Attempt:
+    """Silent, unless the user placed marks or the photo shows most of a sheet."""
+    if placed is not None:
+        return _Attempt(_bad_fit("the sheet cannot be read between these marks. Put one on each ring."), placed)
+    rings = spots[spots.is_ring][:4]
+    areas = np.linalg.det(rings.axes)
+    rings = rings[areas > areas.max(initial=0) / 3]
+    if len(rings) < 3 or polygons.area(rings.centres[clockwise(rings.centres)]) < 100 * np.pi * areas.max():
+        return _Attempt(None, _NO_MARKS)
+    return _Attempt(_not_found("keep the sheet's four rings, and a strip between them, in view."), rings.centres)
+
+
+def _from_dots(photo: Photo, spots: Spots, spec: ScaleSpec, placed: np.ndarray | None) -> _Attempt:
+    assert spec.size
+    if placed is not None:
+        corners = placed
+        fits = is_convex(placed) and _misfit(photo, placed, 1, 1) <= dots.MOST_MISFIT
+    elif found := dots.find_dots(photo, spots):
+        corners, fits = exact_centres(photo, found[0]), found[1]
+    else:
+        return _Attempt(_not_found("four dots on a square were not found. Keep all four in view."), _NO_MARKS)
+    if not fits:
+        return _Attempt(_bad_fit("these are not four like dots on the corners of a square."), corners)
+    to_photo = from_rectangle(corners, spec.size, spec.size)
+    return _Attempt(Scale("dots", f"four dots, {spec.size:g} cm apart", np.linalg.inv(to_photo)), corners)
+
+
+def _from_paper(photo: Photo, spec: ScaleSpec, placed: np.ndarray | None) -> _Attempt:
+    name = sheet_layout.PAPER_NAMES[spec.kind]
+    corners = find_paper(photo) if placed is None else placed
+    if corners is None:
+        message = f"a whole {name} sheet was not found. Keep its four edges in view, on a darker surface."
+        return _Attempt(_not_found(message), _NO_MARKS)
+    width, height = (side / 10 for side in sheet_layout.PAPERS[spec.kind])
+    if is_convex(corners):
+        error, size = min((_misfit(photo, corners, *size), size) for size in ((width, height), (height, width)))
+        if error <= PAPER_MISFIT:
+            matrix = np.linalg.inv(from_rectangle(corners, *size))
+            return _Attempt(Scale(spec.kind, f"plain {name} sheet", matrix), corners)
+    return _Attempt(_bad_fit(f"these corners do not have the proportions of {name} paper."), corners)
+
+
+def _from_dpi(photo: Photo, spec: ScaleSpec) -> Scale | Doubt:
+    if spec.size:
+        return _square_on("dpi", f"{spec.size:g} dpi", spec.size / CM_PER_INCH)
+    if not photo.dpi:
+        return _not_found("the file has no scanner's dpi tag. Give the dpi that it was scanned at.")
+    if round(photo.dpi) <= NOMINAL_DPI:
+        return _not_found(f"the file's {photo.dpi:.0f} dpi is a nominal figure. Give the dpi that it was scanned at.")
+    return _square_on("dpi", f"{photo.dpi:.4g} dpi, from the file", photo.dpi / CM_PER_INCH)
+
+
+def _from_ruler(spec: ScaleSpec) -> Scale | Doubt:
+    assert spec.size
+    if not spec.marks:
+        return _not_found(f"mark two points {spec.size:g} cm apart on the ruler.")
+    pixels = math.dist(*spec.marks)
+    if pixels < SHORTEST_RULER_PX:
+        return _bad_fit("the ruler's two marks are too close together to measure by.")
+    return _square_on("ruler", f"{spec.size:g} cm on a ruler", pixels / spec.size)
+
+
+def _square_on(origin: Kind, description: str, px_per_cm: float) -> Scale:
+    return Scale(origin, description, np.diag([1 / px_per_cm, 1 / px_per_cm, 1]))
+
+
+def _misfit(photo: Photo, corners: np.ndarray, width: float, height: float) -> float:
+    return misfit(from_rectangle(corners, width, height), photo.width, photo.height)
+
+
+def _is_mark(leaf: Leaf, marks: np.ndarray) -> bool:
+    """Whether a supposed leaf lies wholly round one of the marks, and is small beside the distance between them."""
+    if not len(marks):
+        return False
+    farthest = np.linalg.norm(leaf.outline - marks[:, None], axis=2).max(axis=1)
+    return bool(farthest.min() < dots.LARGEST_RADIUS * polygons.perimeter(marks) / len(marks))

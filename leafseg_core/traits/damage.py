@@ -1,0 +1,119 @@
+"""Tell holes from gaps, and restore an eaten margin from the user's lines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from leafseg_core.imaging import polygons
+from leafseg_core.leaflets.structure import Structure
+from leafseg_core.traits.blades import as_complex, as_points, evenly, nearest
+from leafseg_core.traits.edits import Points, TraitEdits
+from leafseg_core.traits.sizes import Amount, Plane
+
+# Shares of the square root of the leaf's area.
+SMALLEST_GAP = 0.02
+LONGEST_OVERLAP = 0.3
+LINE_REACH = 0.25  # a margin line's ends lie this near to the leaf that it belongs to
+
+LINE_POINTS = 400
+WIDEST_CORNER = np.radians(80)
+WIDEST_SINUS = np.radians(110)
+MOST_ASKEW = np.radians(35)
+
+
+@dataclass(frozen=True, eq=False)
+class Opening:
+    """Background that the leaf encloses."""
+
+    ring: np.ndarray
+    area: Amount
+    is_gap: bool
+    leaflet: int | None  # the leaflet that it lies within
+
+
+def find_openings(
+    outline: np.ndarray, rings: Sequence[np.ndarray], structure: Structure, edits: TraitEdits, plane: Plane
+) -> tuple[Opening, ...]:
+    if not rings:
+        return ()
+    owners = _owners(rings, structure)
+    areas = [plane.area(ring) for ring in rings]
+    if structure.arrangement == "simple":
+        size = polygons.area(outline) ** 0.5
+        margin = _Corners(outline, 0.03 * size)
+        gaps = [
+            area.px > (SMALLEST_GAP * size) ** 2 and _closes_a_sinus(ring, margin, size)
+            for ring, area in zip(rings, areas, strict=True)
+        ]
+    else:
+        gaps = [owner is None for owner in owners]
+    for points, is_gap in ((edits.gaps, True), (edits.holes, False)):
+        if points:
+            taps = np.array(points)
+            gaps = [
+                is_gap if polygons.contains(ring, taps).any() else was for ring, was in zip(rings, gaps, strict=True)
+            ]
+    return tuple(map(Opening, rings, areas, gaps, owners))
+
+
+def restore_margin(outline: np.ndarray, lines: Sequence[Points]) -> list[np.ndarray]:
+    """The patches between the outline and those stretches of the lines that run outside it."""
+    patches = []
+    reach = LINE_REACH * polygons.area(outline) ** 0.5 if lines else 0
+    for points in lines:
+        if len(points) < 2:
+            continue
+        line = as_points(evenly(np.array(points), LINE_POINTS))
+        is_outside = np.concatenate([[False], ~polygons.contains(outline, line), [False]])
+        for start, stop in np.flatnonzero(np.diff(is_outside)).reshape(-1, 2):
+            # Each patch joins the outline, so that a second line over the same bite adds only what is new.
+            if mended := _bridge(outline, line[start:stop], reach):
+                outline, patch = mended
+                patches.append(patch)
+    return patches
+
+
+def _bridge(outline: np.ndarray, line: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray] | None:
+    first, last = nearest(outline, line[0]), nearest(outline, line[-1])
+    if first == last or max(np.hypot(*(outline[first] - line[0])), np.hypot(*(outline[last] - line[-1]))) > reach:
+        return None
+    ring, end = np.roll(outline, -first, axis=0), (last - first) % len(outline)
+    halves = np.vstack([ring[: end + 1], line[::-1]]), np.vstack([ring[end:], ring[:1], line])
+    patch, mended = sorted(halves, key=polygons.area)
+    return (mended, patch) if polygons.area(mended) > polygons.area(outline) + 1 else None
+
+
+def _owners(rings: Sequence[np.ndarray], structure: Structure) -> list[int | None]:
+    """For each opening, the leaflet that holds all of its rim."""
+    owners: list[int | None] = [None] * len(rings)
+    if structure.arrangement != "simple":
+        rims = np.concatenate([ring[np.arange(12) * len(ring) // 12] for ring in rings])
+        for index, leaflet in enumerate(structure.leaflets):
+            for inside in np.flatnonzero(polygons.contains(leaflet.contour, rims).reshape(-1, 12).all(axis=1)):
+                owners[inside] = index
+    return owners
+
+
+class _Corners:
+    """A ring's points, with the angle that it encloses at each and the direction in which that corner points."""
+
+    def __init__(self, ring: np.ndarray, arm: float) -> None:
+        count = int(np.clip(4 * polygons.perimeter(ring) / arm, 16, 2048))
+        self.points = as_complex(polygons.resample(ring if polygons.signed_area(ring) > 0 else ring[::-1], count))
+        back, ahead = np.roll(self.points, 4) - self.points, np.roll(self.points, -4) - self.points
+        self.angle = np.angle(back * ahead.conj()) % (2 * np.pi)
+        self.pointing = -(back + ahead)
+
+
+def _closes_a_sinus(ring: np.ndarray, margin: _Corners, size: float) -> bool:
+    """Whether two lobes cross here: the opening's sharp end and a notch in the margin point at each other."""
+    notches = np.flatnonzero(2 * np.pi - margin.angle < WIDEST_SINUS)
+    if not len(notches):
+        return False
+    opening = _Corners(ring, polygons.perimeter(ring) / 12)
+    ends = np.flatnonzero(opening.angle < WIDEST_CORNER)
+    between = margin.points[notches] - opening.points[ends, None]
+    faces_notch = np.abs(np.angle(between * opening.pointing[ends, None].conj())) < MOST_ASKEW
+    faces_opening = np.abs(np.angle(-between * margin.pointing[notches].conj())) < MOST_ASKEW
+    return bool((faces_notch & faces_opening & (np.abs(between) < LONGEST_OVERLAP * size)).any())

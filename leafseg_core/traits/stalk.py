@@ -1,0 +1,89 @@
+"""Part a leaf into stalk and blade, at the junction that was found or the one that the user tapped."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from leafseg_core.imaging import polygons
+from leafseg_core.leaflets.structure import Structure
+from leafseg_core.traits.blades import Blade, as_complex, as_points, evenly, nearest
+
+NEAR_AXIS = 0.1  # of the leaf's length: a tap this near moves the junction along the axis
+MIDLINE_POINTS = 12
+AXIS_POINTS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """In the photo. The blade's base is the junction, and the stalk's midline runs from its foot to there."""
+
+    blade: Blade
+    stalk: np.ndarray | None  # a ring
+    midline: np.ndarray | None
+
+
+def part(outline: np.ndarray, structure: Structure, tapped: np.ndarray | None) -> Parts:
+    foot, apex = structure.axis[0], structure.axis[-1]
+    if tapped is None:
+        return _cut(outline, foot, _junction(structure), apex)
+    axis = evenly(structure.axis, AXIS_POINTS)
+    from_axis = np.abs(axis - complex(*tapped))
+    if from_axis.min() < NEAR_AXIS * abs(axis[-1] - axis[0]):
+        from_foot = from_axis.argmin() / len(axis)
+        junction_from_foot = np.abs(axis - complex(*_junction(structure))).argmin() / len(axis)
+        if from_foot > (1 + junction_from_foot) / 2:  # we had the leaf upside down
+            foot, apex = apex, foot
+    else:
+        foot = _end_beyond(outline, tapped)
+        apex = outline[np.abs(as_complex(outline - tapped)).argmax()]
+    return _cut(outline, foot, tapped, apex)
+
+
+def leaflet_stalk(base: np.ndarray, axis: np.ndarray) -> np.ndarray:
+    """The shortest line from the axis to a leaflet's base."""
+    start, side = as_complex(axis[:-1]), np.diff(as_complex(axis))
+    share = ((complex(*base) - start) * side.conj()).real / np.maximum(np.abs(side) ** 2, 1e-12)
+    closest = as_points(start + np.clip(share, 0, 1) * side)
+    return np.array([closest[nearest(closest, base)], base])
+
+
+def _junction(structure: Structure) -> np.ndarray:
+    """A simple blade's base, or the place on the axis where the lowest leaflet joins it."""
+    if not structure.leaflets:
+        return structure.axis[0]
+    if structure.arrangement == "simple":
+        return structure.leaflets[0].base
+    axis = as_points(evenly(structure.axis, AXIS_POINTS))
+    return axis[min(nearest(axis, leaflet.base) for leaflet in structure.leaflets)]
+
+
+def _cut(outline: np.ndarray, foot: np.ndarray, junction: np.ndarray, apex: np.ndarray) -> Parts:
+    ring = np.roll(outline, -nearest(outline, foot), axis=0)
+    closed, top = np.vstack([ring, ring[:1]]), nearest(ring, apex)
+    left, right = _beside(closed[: top + 1], junction), len(ring) - _beside(closed[top:][::-1], junction)
+    if np.hypot(*(junction - foot)) < 1 or left == 0 or right == len(ring) or right - left < 3:
+        return Parts(Blade(ring, ring[0], apex), None, None)
+    base = (ring[left] + ring[right]) / 2
+    sides = (evenly(side, MIDLINE_POINTS) for side in (ring[: left + 1], closed[right:][::-1]))
+    midline = as_points(sum(sides, np.zeros(MIDLINE_POINTS)) / 2)
+    blade = Blade(np.vstack([base, ring[left : right + 1]]), base, apex)
+    return Parts(blade, np.vstack([ring[right:], ring[: left + 1]]), midline)
+
+
+def _beside(side: np.ndarray, junction: np.ndarray) -> int:
+    """Where one side of the stalk, followed from its foot, first passes the junction."""
+    distance = np.abs(as_complex(side - junction))
+    # Further on, the margin may come nearer still, from the far side of a leaflet or a basal lobe.
+    has_left = distance > np.minimum.accumulate(distance) + 0.25 * distance[0]
+    return int(distance[: has_left.argmax() or len(side)].argmin())
+
+
+def _end_beyond(outline: np.ndarray, tapped: np.ndarray) -> np.ndarray:
+    """The tip of the narrow part that a tap lies on, or the margin beside the tap where there is none."""
+    ring = as_complex(polygons.resample(np.roll(outline, -nearest(outline, tapped), axis=0), 1024))
+    steps = np.arange(len(ring))
+    round_margin = np.minimum(steps, len(ring) - steps) * np.abs(np.diff(ring)).mean()
+    across = np.abs(ring - ring[0])
+    is_opposite = (round_margin > 2.5 * across) & (across < NEAR_AXIS * across.max())
+    opposite = int(np.where(is_opposite, across, np.inf).argmin())
+    return as_points(ring[opposite // 2 if opposite < len(ring) / 2 else (opposite + len(ring)) // 2])
