@@ -40,9 +40,9 @@ class CompoundModel:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """One moment of the fit, for the replay."""
+    """One moment of the fit, for the replay, which ends with the leaflets' contours."""
 
-    stage: Literal["circles", "polygons", "contours"]
+    stage: Literal["circles", "polygons"]
     axis: np.ndarray
     rings: tuple[np.ndarray, ...]
 
@@ -63,17 +63,19 @@ class Structure:
 
 @dataclass(frozen=True)
 class LeafletEdits:
-    """A user's corrections to one leaf, as points of the photo."""
+    """A user's corrections, as points of the photo. Each leaf takes those that lie on it."""
 
     added: tuple[tuple[float, float], ...] = ()  # each lies on a leaflet that was missed
     removed: tuple[tuple[float, float], ...] = ()  # each lies on a leaflet that is none
-    arrangement: Arrangement | None = None  # the user's word, over ours
+    arrangements: tuple[tuple[tuple[float, float], Arrangement], ...] = ()  # the user's word for the leaf at a point
 
     @staticmethod
     def from_json(edits: Mapping[str, Any] | None) -> "LeafletEdits":
+        """From {"added": [[x, y]], "removed": [[x, y]], "arrangements": [[[x, y], name]]}; any key may be absent."""
         edits = edits or {}
-        arrangement = edits.get("arrangement")
-        if arrangement not in (None, *ARRANGEMENTS):
-            raise ValueError(f"{arrangement!r} is no arrangement: use one of {', '.join(ARRANGEMENTS)}")
         added, removed = (tuple((float(x), float(y)) for x, y in edits.get(key, ())) for key in ("added", "removed"))
-        return LeafletEdits(added, removed, arrangement)
+        arrangements = tuple(((float(x), float(y)), name) for (x, y), name in edits.get("arrangements", ()))
+        for _, name in arrangements:
+            if name not in ARRANGEMENTS:
+                raise ValueError(f"{name!r} is no arrangement: use one of {', '.join(ARRANGEMENTS)}.")
+        return LeafletEdits(added, removed, arrangements)

@@ -1,0 +1,49 @@
+"""A leaf's structure as JSON, and its columns in the table."""
+
+from dataclasses import asdict
+
+import numpy as np
+
+from leafseg_core.export.columns import Column, Json
+from leafseg_core.leaflets import Structure
+
+COLUMNS = (
+    Column("arrangement", "", "simple, trifoliate, pinnate, palmate, bipinnate or needles.", str),
+    Column("leaflet_count", "", "Leaflets present; 1 for a simple leaf. Empty where there is no sure count.", int),
+)
+
+
+def structure_json(structure: Structure) -> Json:
+    return {
+        "arrangement": structure.arrangement,
+        "leaflet_count": structure.count,
+        "leaflet_doubt": structure.doubt,
+        "axis": _points(structure.axis),
+        "leaflets": [
+            {
+                "outline": _points(leaflet.contour),
+                "base": _points(leaflet.base),
+                "apex": _points(leaflet.apex),
+                "overlap": round(leaflet.overlap, 3),
+            }
+            for leaflet in structure.leaflets
+        ],
+        "leaflet_shape": _rounded(asdict(structure.shape)) if structure.shape else None,
+        "compound_model": _rounded(asdict(structure.model)) if structure.model else None,
+    }
+
+
+def replay_json(structure: Structure) -> list[Json]:
+    """The fit, moment by moment. It is kept out of the result, which people store."""
+    return [
+        {"stage": frame.stage, "axis": _points(frame.axis), "rings": [_points(ring) for ring in frame.rings]}
+        for frame in structure.frames
+    ]
+
+
+def _points(points: np.ndarray) -> list:
+    return points.astype(float).round(2).tolist()
+
+
+def _rounded(numbers: Json) -> Json:
+    return {name: np.round(value, 4).tolist() for name, value in numbers.items()}

@@ -1,0 +1,37 @@
+"""A simple leaf: its blade, base and apex, and one polygon."""
+
+import numpy as np
+
+from leafseg_core.imaging.polygons import signed_area
+from leafseg_core.leaflets.rim import POINTS, Rim, as_complex
+from leafseg_core.leaflets.shape import measure_shape
+from leafseg_core.leaflets.stalk import Stalk
+from leafseg_core.leaflets.structure import Leaflet, Structure
+
+
+def simple_leaf(outline: np.ndarray, rim: Rim, stalk: Stalk) -> Structure:
+    first, last = stalk.ends
+    margin = np.roll(rim.points, -first)[: (last - first) % POINTS + 1]
+    ring = outline if signed_area(outline) > 0 else outline[::-1]
+    rough_apex = margin[_apex(margin, stalk.path[-1])]
+    start, stop, tip = (
+        int(np.abs(as_complex(ring) - point).argmin())
+        for point in as_complex(rim.in_photo(np.array([margin[0], margin[-1], rough_apex])))
+    )
+    path = rim.in_photo(stalk.path)
+    base, apex = path[-1], ring[tip]
+    if stalk.width and (stop - start) % len(ring) > 2:
+        ring = np.roll(ring, -start, 0)[: (stop - start) % len(ring) + 1]
+    shape = measure_shape(rim.in_photo(margin), base, apex)
+    return Structure("simple", 1, np.vstack([path, apex]), (Leaflet(ring, base, apex),), shape)
+
+
+def _apex(margin: np.ndarray, base: complex) -> int:
+    """Where the midrib ends: on the line that halves the blade, or at a point that stands out close to it."""
+    rays = margin - base
+    swept = (rays[:-1].conj() * rays[1:]).imag
+    towards_centre = (swept * (rays[:-1] + rays[1:])).sum()
+    aside = np.abs(np.angle(rays * np.conj(towards_centre)))
+    reach = np.abs(rays) / max(np.abs(rays).max(), 1e-9)
+    off_middle = np.abs(np.linspace(-1, 1, len(margin)))
+    return int((reach - 0.55 * aside - 0.25 * off_middle).argmax())

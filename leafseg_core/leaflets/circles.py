@@ -1,0 +1,114 @@
+"""The compound leaf model of section 3.1: pairs of circles along a curved axis, fitted by annealing."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from leafseg_core.imaging.distance import distance_to
+from leafseg_core.leaflets.axis import unit
+from leafseg_core.leaflets.canvas import Canvas
+from leafseg_core.leaflets.structure import CompoundModel
+
+CYCLES = 4
+STEPS = 10
+MOST_PAIRS = 28
+GROUPED_WITHIN = 1.45  # radii: two pairs this close lie on the same leaflets
+ROUND = np.exp(2j * np.pi * np.arange(16) / 16)
+
+
+@dataclass(frozen=True, eq=False)
+class Circles:
+    foot: complex  # B
+    top: complex  # T, the centre of the top leaflet
+    curvature: float  # k
+    positions: np.ndarray
+    distance: float
+    radius: float
+
+    def axis(self, positions: np.ndarray) -> np.ndarray:
+        return self.foot + (self.top - self.foot) * (positions + 4j * self.curvature * positions * (1 - positions))
+
+    def headings(self) -> np.ndarray:
+        return unit((self.top - self.foot) * (1 + 4j * self.curvature * (1 - 2 * self.positions)))
+
+    def centres(self) -> np.ndarray:
+        """The left circles, the right circles, and last the top one."""
+        joints, aside = self.axis(self.positions), 1j * self.distance * self.headings()
+        return np.concatenate([joints - aside, joints + aside, [self.top]])
+
+    def rings(self) -> np.ndarray:
+        return self.centres()[:, None] + self.radius * ROUND
+
+    def model(self) -> CompoundModel:
+        length = abs(self.top - self.foot)
+        positions = tuple(self.positions.tolist())
+        return CompoundModel(len(positions), self.curvature, self.distance / length, self.radius / length, positions)
+
+
+def starting_pose(canvas: Canvas, foot: complex, top: complex, joints: np.ndarray) -> Circles:
+    """Too many pairs, as large as the leaf is thick, on an axis that bends towards the given points."""
+    if abs(top - foot) < 1:
+        top = foot + 1
+    local = (joints - foot) / (top - foot)
+    arch = 4 * local.real * (1 - local.real)
+    curvature = float(np.clip((arch * local.imag).sum() / ((arch**2).sum() + 0.1), -0.4, 0.4))
+    depth = 2 * distance_to(~canvas.mask[::2, ::2], 32)
+    rows, columns = np.nonzero(depth >= 0.5 * depth.max())
+    radius = max(float(depth[rows, columns].mean()), 2.0)
+    thick = (2 * (columns + 1j * rows) - foot) / (top - foot)
+    length = abs(top - foot)
+    aside = np.abs(thick.imag - 4 * curvature * thick.real * (1 - thick.real)) * length
+    lowest = float(np.clip(thick.real.min() - radius / length, 0, 0.8))
+    pairs = int(np.clip((1 - lowest) * length / radius, 2, MOST_PAIRS))
+    positions = np.linspace(lowest, 1 - 0.5 * min(radius / length, 0.2), pairs)
+    return Circles(foot, top, curvature, positions, max(float(np.median(aside)), radius), radius)
+
+
+def anneal(canvas: Canvas, circles: Circles) -> Iterator[Circles]:
+    """The model after each step. The temperature falls through each cycle, and each cycle ends by pruning."""
+    chance = random.Random(0)
+    for cycle in range(CYCLES):
+        for step in range(STEPS):
+            temperature = (1 - cycle / CYCLES) * max(1 - 1.5 * step / STEPS, 0) ** 2
+            jolts = np.array([chance.uniform(-1, 1) for _ in circles.positions]) * 0.35 * temperature
+            circles = _descend(canvas, circles, jolts)
+            yield circles
+        circles = _prune(canvas, circles)
+    yield circles
+
+
+def _descend(canvas: Canvas, circles: Circles, jolts: np.ndarray) -> Circles:
+    """A step down equation 1. It sums over the union, so only arcs that no other circle covers feel a force."""
+    centres, rings, radius = circles.centres(), circles.rings(), circles.radius
+    gaps = rings.astype(np.complex64)[..., None] - centres.astype(np.complex64)
+    cost = canvas.cost_at(rings)
+    pressure = -cost * ((gaps.real**2 + gaps.imag**2).min(2) > 0.98 * radius**2)
+    # The cost inside each circle draws it to the middle of a leaflet, where it can group with others.
+    forces = ((0.25 * pressure - 0.75 * cost) * ROUND).mean(1) * radius
+    left, right = forces[:-1].reshape(2, -1) * circles.headings().conj()
+    length = abs(circles.top - circles.foot)
+    arch = 4 * circles.positions * (1 - circles.positions)
+    positions = circles.positions + (0.5 * (left + right).real + jolts * radius) / length
+    radius = float(np.clip(radius * (1 + 0.12 * (pressure.mean() - 0.25)), 2, 0.5 * length + 2))
+    return Circles(
+        circles.foot,
+        circles.top + 0.4 * forces[-1],
+        circles.curvature + 0.3 * float((arch * (left + right).imag).mean()) / length,
+        np.sort(np.clip(positions, 0, 1)),
+        max(circles.distance + 0.4 * float((right - left).imag.mean()), radius),
+        radius,
+    )
+
+
+def _prune(canvas: Canvas, circles: Circles) -> Circles:
+    """Of pairs that have grouped, keep the best; drop those that lie on no leaflets."""
+    discs = circles.centres()[:-1, None] + circles.radius * np.append(0.4 * ROUND[::4], 0.8 * ROUND[::2])
+    costs = canvas.cost_at(discs).mean(1).reshape(2, -1).mean(0)
+    along = circles.positions * abs(circles.top - circles.foot) / circles.radius
+    kept: list[int] = []
+    for pair in np.argsort(costs, kind="stable").tolist():
+        if not kept or (costs[pair] < 0.1 and np.abs(along[kept] - along[pair]).min() > GROUPED_WITHIN):
+            kept.append(pair)
+    return replace(circles, positions=np.sort(circles.positions[kept]))

@@ -1,0 +1,99 @@
+"""A leaf's outline at evenly spaced points, and what the leaf looks like from each of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+POINTS = 512
+HOLE_POINTS = 192
+CHORDS = np.array([1, 2, 4, 8, 16, 32])
+FEATURES = 4 * len(CHORDS) + 14
+
+
+@dataclass(frozen=True, eq=False)
+class Rim:
+    """Points are complex numbers about the leaf's centre, in units of its radius.
+
+    They run clockwise on screen from the farthest point, so neither pose nor size changes them.
+    """
+
+    points: np.ndarray
+    holes: np.ndarray
+    centre: complex
+    radius: float
+    step: float
+
+    @staticmethod
+    def of(outline: np.ndarray, holes: Sequence[np.ndarray] = ()) -> "Rim":
+        ring = as_complex(outline)
+        if (ring.conj() * np.roll(ring, -1)).imag.sum() < 0:
+            ring = ring[::-1]
+        points, step = _evenly(ring, POINTS)
+        centre = complex(points.mean())
+        points = _evenly(np.roll(ring, -int(np.abs(ring - centre).argmax())), POINTS)[0] - centre
+        radius = max(float(np.sqrt(np.mean(np.abs(points) ** 2))), 1e-6)
+        # Pinholes say nothing of leaflets, and come and go with the photo's size.
+        gaps = [as_complex(hole) for hole in holes if np.ptp(hole, axis=0).max() > 0.03 * radius]
+        inner = np.concatenate([np.empty(0, complex), *gaps])
+        inner = inner[:: len(inner) // HOLE_POINTS + 1] - centre
+        return Rim(points / radius, inner / radius, centre, radius, max(step / radius, 1e-6))
+
+    def mirrored(self) -> "Rim":
+        """The leaf turned over. Point i becomes point -i."""
+        return Rim(np.roll(self.points[::-1], 1).conj(), self.holes.conj(), self.centre, self.radius, self.step)
+
+    def in_photo(self, points: np.ndarray) -> np.ndarray:
+        return as_xy(points * self.radius + self.centre)
+
+    @cached_property
+    def outward(self) -> np.ndarray:
+        """Unit normals, over a stretch long enough to ignore small teeth."""
+        along = sum(np.roll(self.points, -reach) - np.roll(self.points, reach) for reach in (2, 4))
+        return -1j * np.exp(1j * np.angle(along))
+
+    def features(self) -> np.ndarray:
+        """(POINTS, FEATURES) numbers near 1 in size, with each vector seen along its point's normal."""
+        points, turn = self.points, self.outward.conj()
+        offsets = np.concatenate([CHORDS, -CHORDS])[:, None]
+        chords = (points[(np.arange(POINTS) + offsets) % POINTS] - points) / (np.abs(offsets) * self.step)
+        elongation = np.mean(points**2)
+        upright = points * np.exp(-0.5j * np.angle(elongation))
+        to_hole, hole_nearness = self._nearest_holes()
+        vectors = np.vstack([chords * turn, points * turn, elongation * turn**2, to_hole * turn])
+        numbers = [np.abs(points), np.abs(upright.real), np.abs(upright.imag), hole_nearness, *self._room()]
+        numbers.append(np.full(POINTS, np.log(self.step / 0.03)))
+        return np.vstack([vectors.real, vectors.imag, numbers]).T.astype(np.float32)
+
+    def _nearest_holes(self) -> tuple[np.ndarray, np.ndarray]:
+        if not len(self.holes):
+            return np.zeros(POINTS, complex), np.zeros(POINTS)
+        reach = self.holes.astype(np.complex64) - self.points.astype(np.complex64)[:, None]
+        nearest = reach[np.arange(POINTS), (reach.real**2 + reach.imag**2).argmin(1)]
+        nearness = np.exp(-1.5 * np.abs(nearest))
+        return 4 * nearest * nearness, 2 * nearness
+
+    def _room(self) -> list[np.ndarray]:
+        """The largest discs that touch each point from inside and from outside, and its depth in the hull."""
+        others = np.concatenate([self.points[::2], self.holes]).astype(np.complex64)[:, None]
+        points, outward = self.points.astype(np.complex64), self.outward.astype(np.complex64)
+        x, y = others.real - points.real, others.imag - points.imag
+        height = x * outward.real + y * outward.imag
+        bend = height / (x * x + y * y + np.float32(1e-3))
+        inside, outside = np.maximum(-bend.min(0), 0), np.maximum(bend.max(0), 0)
+        return [np.log(inside + 0.2) - 1, np.log(outside + 0.5), 2 * np.sqrt(np.maximum(height.max(0), 0))]
+
+
+def as_complex(points: np.ndarray) -> np.ndarray:
+    return points[..., 0].astype(float) + 1j * points[..., 1]
+
+
+def as_xy(points: np.ndarray) -> np.ndarray:
+    return np.stack([points.real, points.imag], -1)
+
+
+def _evenly(ring: np.ndarray, count: int) -> tuple[np.ndarray, float]:
+    closed = np.append(ring, ring[0])
+    walked = np.append(0, np.cumsum(np.abs(np.diff(closed))))
+    return np.interp(np.arange(count) * walked[-1] / count, walked, closed), walked[-1] / count

@@ -1,0 +1,42 @@
+"""Follows a stalk up both its sides, from its foot to where the leaf widens."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from leafseg_core.leaflets.rim import POINTS, Rim
+
+REACH = POINTS * 2 // 5
+WIDENING = 1.7  # a stalk ends where it is this many times its usual width
+
+
+@dataclass(frozen=True, eq=False)
+class Stalk:
+    path: np.ndarray  # its middle line in the rim's units, from the foot; the foot alone if there is no stalk
+    width: float
+    ends: tuple[int, int]  # the rim points where the rest of the leaf starts and stops
+
+    @property
+    def length(self) -> float:
+        return float(np.abs(np.diff(self.path)).sum())
+
+
+def follow_stalk(rim: Rim, foot: int) -> Stalk:
+    steps = np.arange(1, REACH)
+    one_side, other_side = rim.points[(foot + steps) % POINTS], rim.points[(foot - steps) % POINTS]
+    # A bent or knobbly stalk is longer on one side, so each point looks for its opposite nearby.
+    choices = np.clip(steps[:, None] - 1 + np.linspace(-1, 1, 25) * (3 + 0.2 * steps[:, None]), 0, REACH - 2)
+    choices = np.maximum(choices.round().astype(np.intp), steps[:, None] // 2)
+    opposite = choices[steps - 1, np.abs(one_side[:, None] - other_side[choices]).argmin(1)]
+    widths = np.abs(one_side - other_side[opposite])
+
+    in_blade = int(np.argmax(widths > min(0.3 * widths.max(), 0.25)))
+    if in_blade >= 3:
+        width = float(np.sort(widths[1:in_blade])[(in_blade - 1) * 2 // 5])
+        end = int(np.flatnonzero(widths[:in_blade] <= WIDENING * width)[-1])
+        is_wedge = widths[end // 4 : end // 3 + 2].mean() < 0.4 * widths[end]
+        if not is_wedge and end * rim.step > 1.5 * width:
+            middle = (one_side + other_side[opposite])[: end + 1] / 2
+            path = np.append(rim.points[foot], middle[end % 3 :: 3][1:] if end > 3 else middle[-1])
+            return Stalk(path, width, ((foot + end + 1) % POINTS, (foot - int(opposite[end]) - 1) % POINTS))
+    return Stalk(rim.points[[foot]], 0.0, (foot, (foot - 1) % POINTS))
