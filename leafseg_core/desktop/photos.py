@@ -70,9 +70,8 @@ def decode_photo(file: BinaryIO, name: str) -> Photo:
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as image:  # of odd metadata
             if image.width * image.height > MAX_PIXELS:
-                raise PhotoError(
-                    f"{name}: {image.width} x {image.height} pixels is over the limit of {MAX_PIXELS // 10**6} megapixels"
-                )
+                limit = f"the limit of {MAX_PIXELS // 10**6} megapixels"
+                raise PhotoError(f"{name}: {image.width} x {image.height} pixels is over {limit}")
             if image.format == "HEIF":
                 _check_boxes(file)
             return _decode(image)

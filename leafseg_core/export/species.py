@@ -2,7 +2,27 @@
 
 from typing import Any
 
+from leafseg_core.export.columns import Column, Json
 from leafseg_core.species.shortlist import Candidate, Shortlist
+
+COLUMNS = (
+    Column("likeliest_species", "", "The first of the shortlist. A suggestion, unless `confident` is true.", str),
+    Column("probability", "", "The probability of that species."),
+    Column("confident", "", "The likeliest species is probable enough to be believed.", bool),
+    Column("other_species", "", "The rest of the shortlist, likeliest first, between semicolons.", str),
+)
+
+
+def cells(leaf: Json) -> Json:
+    """The cells that are not keys of the leaf's JSON as they stand."""
+    if not leaf.get("species"):
+        return {}
+    first, *others = leaf["species"]
+    return {
+        "likeliest_species": first["name"],
+        "probability": first["probability"],
+        "other_species": "; ".join(other["name"] for other in others),
+    }
 
 
 def _candidate_json(candidate: Candidate) -> dict[str, Any]:

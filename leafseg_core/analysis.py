@@ -1,0 +1,165 @@
+"""The chain of stages: outline, scale, leaflets, traits, species.
+
+Later stages are imported when they first run, so that the first outline does not wait for them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from leafseg_core import outline
+from leafseg_core.imaging.photo import Photo, as_photo
+from leafseg_core.outline import Doubt, Leaf, Segmentation
+from leafseg_core.outline.strokes import Stroke, paint
+
+if TYPE_CHECKING:
+    from leafseg_core.leaflets import Structure
+    from leafseg_core.scale.find import Scaling
+    from leafseg_core.species import Pack, Shortlist
+    from leafseg_core.traits.measure import Traits
+
+Stage = Literal["outline", "leaflets", "traits", "species"]
+
+
+@dataclass(frozen=True, eq=False)
+class Edits:
+    """All that a user has said about one photo. Each later stage reads its own part, which is JSON."""
+
+    strokes: list[Stroke] | np.ndarray = field(default_factory=list)  # as drawn, or already painted
+    taps: Sequence[Sequence[float]] = ()
+    leaflets: Mapping[str, Any] | None = None
+    scale: Mapping[str, Any] | None = None
+    traits: Mapping[str, Any] | None = None
+
+    @staticmethod
+    def from_json(edits: Mapping[str, Any]) -> Edits:
+        """From the object that the page keeps and a notebook stores. Every key may be absent."""
+        strokes = [Stroke(each["points"], each["radius"], each["is_leaf"]) for each in edits.get("strokes") or ()]
+        taps = tuple(edits.get("taps") or ())
+        return Edits(strokes, taps, edits.get("leaflets"), edits.get("scale"), edits.get("traits"))
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """What each stage found of one leaf; None where the stage has not run."""
+
+    leaf: Leaf
+    structure: Structure | None = None
+    traits: Traits | None = None
+    shortlist: Shortlist | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    segmentation: Segmentation
+    scaling: Scaling | None
+    leaves: tuple[Findings, ...]  # largest first, without what turned out to be the scale's marks
+    edits: Edits
+    packs: tuple[Pack, ...]
+
+    @property
+    def photo(self) -> Photo:
+        return self.segmentation.photo
+
+    @property
+    def warnings(self) -> tuple[Doubt, ...]:
+        of_scale = self.scaling.warnings if self.scaling else ()
+        of_traits = (doubt for found in self.leaves if found.traits for doubt in found.traits.warnings)
+        return tuple(dict.fromkeys((*self.segmentation.warnings, *of_scale, *of_traits)))
+
+    @cached_property
+    def mask(self) -> np.ndarray:
+        """True on every leaf, at the photo's full size."""
+        return replace(self.segmentation, leaves=tuple(found.leaf for found in self.leaves)).mask
+
+
+def analyze(
+    photo: np.ndarray | Photo, strokes: np.ndarray | None = None, scale: str | None = None, packs: Sequence[Pack] = ()
+) -> Analysis:
+    """Outline, measure and name every leaf in an (H, W, 3) uint8 array or a Photo.
+
+    `strokes` is as for `segment`, and `scale` as the command's `--scale`, such as "dots:17".
+    `packs` take the place of the built-in species.
+    """
+    edits = Edits([] if strokes is None else strokes, scale=scale_edits(scale))
+    return advance(as_photo(photo), edits, "species", packs)
+
+
+def scale_edits(spec: str | None) -> dict[str, Any] | None:
+    """The edits that say what `--scale SPEC` says. Raises ValueError."""
+    from leafseg_core.scale.spec import ScaleSpec
+
+    return None if spec is None else asdict(ScaleSpec.parse(spec))
+
+
+def advance(
+    photo: Photo, edits: Edits, until: Stage, packs: Sequence[Pack] = (), previous: Analysis | None = None
+) -> Analysis:
+    """Run the stages up to `until`. Whatever in `previous`, of the same photo, the edits leave valid is kept."""
+    segmentation = _segmentation(photo, edits, previous)
+    scaling = _scaling(segmentation, edits, previous) if until != "outline" or (previous and previous.scaling) else None
+    known = {found.leaf: _still_valid(found, previous, edits, packs) for found in previous.leaves} if previous else {}
+    leaves = [known.get(leaf, Findings(leaf)) for leaf in (scaling or segmentation).leaves]
+    if scaling and until != "outline":
+        leaves = [_completed(found, segmentation, scaling, edits, until, packs) for found in leaves]
+    return Analysis(segmentation, scaling, tuple(leaves), edits, tuple(packs))
+
+
+def _segmentation(photo: Photo, edits: Edits, previous: Analysis | None) -> Segmentation:
+    if previous and edits.taps == previous.edits.taps and _same_strokes(edits.strokes, previous.edits.strokes):
+        return previous.segmentation
+    strokes = edits.strokes
+    painted = strokes if isinstance(strokes, np.ndarray) else paint(strokes, photo) if strokes else None
+    if previous:
+        return outline.correct(previous.segmentation, painted, edits.taps)
+    return outline.segment(photo, painted, edits.taps)
+
+
+def _same_strokes(one: list[Stroke] | np.ndarray, other: list[Stroke] | np.ndarray) -> bool:
+    return one == other if isinstance(one, list) and isinstance(other, list) else one is other
+
+
+def _scaling(segmentation: Segmentation, edits: Edits, previous: Analysis | None) -> Scaling:
+    from leafseg_core.scale.find import find_scale
+    from leafseg_core.scale.spec import ScaleSpec
+
+    if previous and previous.scaling and segmentation is previous.segmentation and edits.scale == previous.edits.scale:
+        return previous.scaling
+    return find_scale(segmentation, ScaleSpec.from_json(edits.scale))
+
+
+def _still_valid(found: Findings, previous: Analysis, edits: Edits, packs: Sequence[Pack]) -> Findings:
+    if edits.leaflets != previous.edits.leaflets:
+        return Findings(found.leaf)
+    if (edits.scale, edits.traits) != (previous.edits.scale, previous.edits.traits):
+        return Findings(found.leaf, found.structure)
+    if list(map(id, packs)) != list(map(id, previous.packs)):
+        return replace(found, shortlist=None)
+    return found
+
+
+def _completed(
+    found: Findings, segmentation: Segmentation, scaling: Scaling, edits: Edits, until: Stage, packs: Sequence[Pack]
+) -> Findings:
+    from leafseg_core.leaflets import LeafletEdits, find_leaflets
+    from leafseg_core.traits.edits import TraitEdits
+    from leafseg_core.traits.measure import measure
+
+    photo, leaf = segmentation.photo, found.leaf
+    structure = found.structure or find_leaflets(segmentation, leaf, LeafletEdits.from_json(edits.leaflets))
+    if until == "leaflets":
+        return replace(found, structure=structure)
+    traits = found.traits or measure(photo, leaf, structure, scaling.scale, TraitEdits.from_json(edits.traits))
+    if until == "traits":
+        return replace(found, structure=structure, traits=traits)
+
+    from leafseg_core import species
+
+    if not hasattr(species, "identify"):  # PENDING
+        return Findings(leaf, structure, traits)
+    return Findings(leaf, structure, traits, found.shortlist or species.identify(photo, leaf, structure, traits, packs))

@@ -1,0 +1,63 @@
+"""Read the ZIP that the page's notebook exports."""
+
+import json
+import zipfile
+import zlib
+from contextlib import AbstractContextManager
+from pathlib import Path, PureWindowsPath
+
+from leafseg_core.export.columns import Json
+
+FORMAT, VERSION = "leafseg-notebook", 1
+
+
+class BackupError(ValueError):
+    """A backup, or a part of one, that cannot be read. The message names the file and the cause."""
+
+
+class Backup(AbstractContextManager["Backup"]):
+    """An open backup. `photo_names` maps each record's id to its photo's name under `photos/`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self._zip = zipfile.ZipFile(path)
+        except (OSError, zipfile.BadZipFile) as error:
+            raise BackupError(f"{path}: not a ZIP file, or cut short ({error})") from error
+        try:
+            self.photo_names = self._read_index()
+        except BackupError:
+            self._zip.close()
+            raise
+
+    def __exit__(self, *_: object) -> None:
+        self._zip.close()
+
+    def record(self, record_id: str) -> Json:
+        return self._json(f"records/{record_id}.json")
+
+    def photo(self, record_id: str) -> bytes:
+        return self._read(f"photos/{self.photo_names[record_id]}")
+
+    def _read_index(self) -> dict[str, str]:
+        index = self._json("notebook.json") if "notebook.json" in self._zip.namelist() else {}
+        if index.get("format") != FORMAT:
+            raise BackupError(f"{self.path}: not a leafseg notebook. Unpack other ZIP files first")
+        if index["version"] > VERSION:
+            raise BackupError(f"{self.path}: saved by a newer leafseg. Update leafseg to read it")
+        for name in index["photos"].values():  # results are written under these names
+            if PureWindowsPath(name).anchor or ".." in PureWindowsPath(name).parts:
+                raise BackupError(f"{self.path}: the photo name {name!r} leads out of its folder")
+        return index["photos"]
+
+    def _json(self, member: str) -> Json:
+        try:
+            return json.loads(self._read(member))
+        except (json.JSONDecodeError, UnicodeDecodeError) as error:
+            raise BackupError(f"{self.path}: {member} is damaged ({error})") from error
+
+    def _read(self, member: str) -> bytes:
+        try:
+            return self._zip.read(member)
+        except (KeyError, EOFError, OSError, zipfile.BadZipFile, zlib.error) as error:
+            raise BackupError(f"{self.path}: {member} is missing or damaged ({error})") from error

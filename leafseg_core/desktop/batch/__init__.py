@@ -1,0 +1,1 @@
+"""Many photos to a folder of results: the `segment` and `analyze` commands."""

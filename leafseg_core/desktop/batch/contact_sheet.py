@@ -1,0 +1,65 @@
+"""A run's summary, and a web page of its overlays with the doubtful ones first."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+import jinja2
+
+from leafseg_core.desktop.batch.job import Outcome
+from leafseg_core.desktop.batch.sources import OVERLAY
+from leafseg_core.export.columns import Json
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """The little that is kept of each photo until the run ends."""
+
+    file: str
+    picture: str | None
+    leaves: int
+    caption: str
+    doubts: tuple[str, ...]
+    reused: bool
+
+
+def card_of(outcome: Outcome) -> Card:
+    file, result = outcome.entry["file"], outcome.entry.get("result")
+    if result is None:
+        return Card(file, None, 0, "Not read", (outcome.entry["error"],), False)
+    leaves, doubts = result["leaves"], tuple(warning["message"] for warning in result["warnings"])
+    return Card(file, quote(os.fsencode(outcome.name + OVERLAY)), len(leaves), _caption(leaves), doubts, outcome.reused)
+
+
+def summary(cards: list[Card]) -> str:
+    read = [card for card in cards if card.picture]
+    counts = {
+        "unchanged since the last run": sum(card.reused for card in read),
+        "with no leaf": sum(not card.leaves for card in read),
+        "with warnings": sum(bool(card.leaves and card.doubts) for card in read),
+        "not read": len(cards) - len(read),
+    }
+    leaves = sum(card.leaves for card in read)
+    total = f"{leaves:,} {'leaf' if leaves == 1 else 'leaves'} in {len(cards):,} photo{'' if len(cards) == 1 else 's'}"
+    return "; ".join([total, *(f"{count:,} {what}" for what, count in counts.items() if count)])
+
+
+def write_contact_sheet(cards: list[Card], path: Path) -> None:
+    template = jinja2.Template(Path(__file__).with_suffix(".html").read_text("utf-8"), autoescape=True)
+    worst_first = sorted(cards, key=lambda card: (bool(card.picture), bool(card.leaves), -len(card.doubts)))
+    template.stream(summary=summary(cards), cards=worst_first).dump(str(path), "utf-8")
+
+
+def _caption(leaves: list[Json]) -> str:
+    if not leaves:
+        return "No leaf"
+    leaf = leaves[0]
+    parts = [f"{leaf['area_cm2']:.2f} cm²" if leaf.get("area_cm2") else f"{leaf['area_px']:,.0f} px"]
+    if leaf.get("arrangement"):
+        parts.append(leaf["arrangement"])
+    if (leaf.get("leaflet_count") or 0) > 1:
+        parts.append(f"{leaf['leaflet_count']} leaflets")
+    if leaf.get("species"):
+        parts.append(f"{'' if leaf['confident'] else 'perhaps '}{leaf['species'][0]['name']}")
+    return (f"{len(leaves)} leaves, the largest " if len(leaves) > 1 else "") + ", ".join(parts)

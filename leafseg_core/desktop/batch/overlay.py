@@ -1,0 +1,41 @@
+"""A small picture of the photo with its results drawn on, to check them by eye."""
+
+import io
+import math
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from leafseg_core.export.columns import Json
+from leafseg_core.imaging.photo import Photo
+
+LONG_SIDE = 1200
+LEAF, HOLE, LEAFLET, SCALE = "#ff1fb4", "#00d5ff", "#ffe600", "#0057ff"
+
+
+def overlay_jpeg(photo: Photo, result: Json) -> bytes:
+    picture = Image.fromarray(photo.rgb).reduce(math.ceil(max(photo.rgb.shape) / LONG_SIDE))
+    zoom = np.divide(picture.size, (photo.width, photo.height))
+    draw = ImageDraw.Draw(picture)
+
+    def ring(points: list[list[float]], colour: str, width: int) -> None:
+        draw.line((np.array([*points, points[0]]) * zoom).ravel().tolist(), colour, width)
+
+    if result.get("scale"):
+        if result["scale_marks"]:
+            ring(result["scale_marks"], SCALE, 2)
+        draw.text((8, 8), result["scale"], "white", font_size=18, stroke_width=2, stroke_fill="black")
+    for number, leaf in enumerate(result["leaves"], 1):
+        if len(leaf.get("leaflets", ())) > 1:
+            for leaflet in leaf["leaflets"]:
+                ring(leaflet["outline"], LEAFLET, 1)
+        ring(leaf["outline"], LEAF, 2)
+        for hole in leaf["holes"]:
+            ring(hole, HOLE, 1)
+        if len(result["leaves"]) > 1:
+            x, y = np.mean(leaf["outline"], axis=0) * zoom
+            draw.text((x, y), str(number), "white", anchor="mm", font_size=28, stroke_width=3, stroke_fill="black")
+
+    file = io.BytesIO()
+    picture.save(file, "JPEG", quality=85)
+    return file.getvalue()

@@ -1,0 +1,122 @@
+"""The tables as CSV files and as one typed workbook, written row by row in flat memory."""
+
+import csv
+import io
+import json
+from contextlib import AbstractContextManager, ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZipFile
+
+import xlsxwriter
+
+from leafseg_core.export.columns import Json
+from leafseg_core.export.tables import TABLES, Table
+
+WORKBOOK = "leaves.xlsx"
+SHEET_ROWS = 2**20  # Excel's limit
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+class Spreadsheets(AbstractContextManager["Spreadsheets"]):
+    """Writes leaves.csv, leaflets.csv, photos.csv and leaves.xlsx into a folder. They are whole once closed."""
+
+    def __init__(self, folder: Path) -> None:
+        self._files = ExitStack()
+        # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
+        self._csv = [
+            csv.writer(
+                self._files.enter_context((folder / f"{table.name}.csv").open("w", encoding="utf-8-sig", newline=""))
+            )
+            for table in TABLES
+        ]
+        self._book = xlsxwriter.Workbook(
+            folder / WORKBOOK, {"constant_memory": True, "tmpdir": str(folder), "use_zip64": True}
+        )
+        self._sheets = [_Sheet(self._book, table) for table in TABLES]
+        self._write_dictionary()
+        for table, writer in zip(TABLES, self._csv, strict=True):
+            writer.writerow(column.name for column in table.columns)
+
+    def add(self, entry: Json) -> None:
+        for table, writer, sheet in zip(TABLES, self._csv, self._sheets, strict=True):
+            for row in table.rows(entry):
+                writer.writerow(map(_csv_cell, row))
+                sheet.append(row)
+
+    def close(self) -> None:
+        with self._files:
+            try:
+                self._book.close()
+            except xlsxwriter.exceptions.FileCreateError as error:
+                raise error.args[0] from None  # the OSError behind it
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _write_dictionary(self) -> None:
+        sheet = self._book.add_worksheet("dictionary")
+        for at, width in enumerate((10, 24, 10, 10, 100)):
+            sheet.set_column(at, at, width)
+        sheet.freeze_panes(1, 0)
+        sheet.write_row(0, 0, ("sheet", "column", "unit", "type", "definition"), self._book.add_format({"bold": True}))
+        kinds = {float: "number", int: "count", bool: "logical", str: "text"}
+        columns = [(table.name, column) for table in TABLES for column in table.columns]
+        for row, (name, column) in enumerate(columns, 1):
+            sheet.write_row(row, 0, (name, column.name, column.unit, kinds[column.kind], column.definition))
+
+
+def zipped(entries: bytes) -> bytes:
+    """A ZIP of the four files, from entries one to a line: the page's way in, as one call returns one file."""
+    archive = io.BytesIO()
+    with TemporaryDirectory() as folder, ZipFile(archive, "w") as files:
+        with Spreadsheets(Path(folder)) as tables:
+            for line in io.BytesIO(entries):
+                tables.add(json.loads(line))
+        for path in sorted(Path(folder).iterdir()):
+            files.write(path, path.name)
+    return archive.getvalue()
+
+
+class _Sheet:
+    """A table's worksheet, which goes on in another when it is full."""
+
+    def __init__(self, book: xlsxwriter.Workbook, table: Table) -> None:
+        self._book, self._table, self._pages = book, table, 0
+        self._bold, self._text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
+        self._start_page()
+
+    def append(self, cells: list[object]) -> None:
+        if self._row == SHEET_ROWS:
+            self._start_page()
+        for at, cell in enumerate(cells):
+            if isinstance(cell, bool):
+                self._sheet.write_boolean(self._row, at, cell)
+            elif isinstance(cell, int | float):
+                self._sheet.write_number(self._row, at, cell)
+            elif cell:
+                self._write_text(at, str(cell))
+        self._row += 1
+
+    def _write_text(self, at: int, text: str) -> None:
+        if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup
+            self._sheet.write_rich_string(self._row, at, text[0], text[1], text[2:], self._text)
+        else:
+            self._sheet.write_string(self._row, at, text, self._text)
+
+    def _start_page(self) -> None:
+        self._pages += 1
+        self._sheet = self._book.add_worksheet(self._table.name + (f" {self._pages}" if self._pages > 1 else ""))
+        self._sheet.freeze_panes(1, 1)
+        for at, column in enumerate(self._table.columns):
+            self._sheet.set_column(at, at, max(len(column.name) + 2, 20 if column.kind is str else 9))
+            self._sheet.write_string(0, at, column.name, self._bold)
+        self._row = 1
+
+
+def _csv_cell(cell: object) -> object:
+    if isinstance(cell, bool):
+        return "TRUE" if cell else "FALSE"  # as R and spreadsheets spell them
+    if isinstance(cell, str) and cell.startswith(FORMULA_STARTS):
+        return "'" + cell  # or a spreadsheet would run it
+    return cell

@@ -1,0 +1,75 @@
+"""The three tables: their columns, and the rows that one photo gives each.
+
+An entry is a photo's JSON: `file`, then `result` or `error`, and whatever a notebook's record adds.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from leafseg_core.export import leaflets, scale, species, traits
+from leafseg_core.export.columns import Column, Json
+
+IDS = (
+    Column("file", "", "The photo's name.", str),
+    Column("sample_id", "", "The notebook's id for the photo. It is text, so 007 stays 007.", str),
+    Column("collection", "", "The notebook's collection.", str),
+)
+LEAF = Column("leaf", "", "The leaf's number in its photo, from the largest.", int)
+PHOTO = (
+    Column("warnings", "", "Codes of the doubts about the outline or the scale, between spaces.", str),
+    *scale.COLUMNS,
+    Column("confirmed_species", "", "The species that the user confirmed in the notebook.", str),
+    Column("notes", "", "The user's notes.", str),
+    Column("taken_at", "ISO 8601", "When a notebook's photo was taken, with its zone where that is known.", str),
+    Column("latitude", "°", "WGS 84. Empty unless the notebook's location is on."),
+    Column("longitude", "°", "WGS 84. Empty unless the notebook's location is on."),
+    Column("accuracy_m", "m", "How far off the phone thought that position might be."),
+    Column("version", "", "The version of leafseg that computed the result.", str),
+)
+READING = (
+    Column("leaves", "", "The number of leaves found. Empty if the photo was not analysed.", int),
+    Column("width", "px", "The upright photo's width.", int),
+    Column("height", "px", "The upright photo's height.", int),
+    Column("error", "", "Why the photo was not analysed.", str),
+)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    cells: Callable[[Json], Iterable[Json]]
+
+    def rows(self, entry: Json) -> list[list[object]]:
+        return [[cells.get(column.name) for column in self.columns] for cells in self.cells(entry)]
+
+
+def _photo(entry: Json) -> Json:
+    result = entry.get("result") or {}
+    return {
+        **entry,
+        **(entry.get("location") or {}),
+        **result,
+        "warnings": " ".join(warning["code"] for warning in result.get("warnings", ())),
+        "leaves": len(result["leaves"]) if result else None,
+    }
+
+
+def _leaves(entry: Json) -> list[Json]:
+    photo, leaves = _photo(entry), (entry.get("result") or {}).get("leaves", ())
+    return [{**photo, **leaf, **species.cells(leaf), "leaf": number} for number, leaf in enumerate(leaves, 1)]
+
+
+def _leaflets(entry: Json) -> list[Json]:
+    return [
+        {column.name: leaf.get(column.name) for column in (*IDS, LEAF)} | leaflet
+        for leaf in _leaves(entry)
+        for leaflet in leaf.get("leaflet_traits", ())
+    ]
+
+
+TABLES = (
+    Table("leaves", (*IDS, LEAF, *leaflets.COLUMNS, *traits.COLUMNS, *species.COLUMNS, *PHOTO), _leaves),
+    Table("leaflets", (*IDS, LEAF, *traits.LEAFLET_COLUMNS), _leaflets),
+    Table("photos", (*IDS, *READING, *PHOTO), lambda entry: [_photo(entry)]),
+)
