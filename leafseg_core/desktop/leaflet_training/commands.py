@@ -1,0 +1,74 @@
+"""`leafseg train leaflets` and `leafseg train natural`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+import numpy as np
+
+import leafseg_core
+from leafseg_core.desktop.labelled_photos import find_pairs, read_pair
+from leafseg_core.desktop.photos import read_photo
+from leafseg_core.leaflets import reading
+from leafseg_core.outline import natural
+
+MODELS = Path(leafseg_core.__file__).parent / "models"
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("species", type=FOLDER, nargs=-1, required=True)
+@click.option("--unlike", type=FOLDER, multiple=True, help="Leave out leaves that also appear in this folder.")
+@click.option("--drawings", default=60_000, show_default=True, help="How many leaves to draw.")
+@click.option("--steps", default=12_000, show_default=True)
+@click.option("--out", type=FILE, default=MODELS / reading.MODEL, help="Default: the built-in model.")
+def leaflets(species: tuple[Path, ...], unlike: tuple[Path, ...], drawings: int, steps: int, out: Path) -> None:
+    """Train the network that reads arrangement, stalk and leaflet tips off an outline.
+
+    Each SPECIES folder holds <genus_species>/*.jpg. No leaflets are marked: drawn leaves teach those.
+    """
+    import torch
+    from tqdm import trange
+
+    from leafseg_core.desktop.leaflet_training import herbarium, outlines
+
+    torch.manual_seed(0)
+    rng = np.random.default_rng(0)
+    specimens = herbarium.collect(species, unlike)
+    lessons = [outlines.drawn_lesson(rng) for _ in trange(drawings, desc="Drawing", mininterval=5)]
+    lessons += outlines.real_lessons(rng, specimens, drawings // 2)
+    outlines.train(rng, lessons, steps).save(out)
+
+
+@click.command("natural")
+@click.argument("scenes", type=FOLDER)
+@click.option("--leaves", type=FOLDER, required=True, help="More leaves to cut out: photos/ and masks/.")
+@click.option("--backgrounds", type=FOLDER, required=True, help="Photos of foliage and ground.")
+@click.option("--stagings", default=8000, show_default=True, help="How many scenes to stage.")
+@click.option("--steps", default=8000, show_default=True)
+@click.option("--out", type=FILE, default=MODELS / natural.MODEL, help="Default: the built-in model.")
+def train_natural(scenes: Path, leaves: Path, backgrounds: Path, stagings: int, steps: int, out: Path) -> None:
+    """Train the network that finds a stroked leaf on a natural background.
+
+    SCENES holds photos/ and masks/. Of each folder only the first, third, ... photo is used, so that the
+    others can test the result.
+    """
+    import torch
+
+    from leafseg_core.desktop.leaflet_training import foliage
+    from leafseg_core.desktop.leaflet_training.scenes import Cutout, without_leaf
+
+    torch.manual_seed(0)
+    rng = np.random.default_rng(0)
+    masked = list(_masked_photos(scenes))
+    cutouts = [Cutout.of(*pair) for pair in masked] * 2
+    cutouts += [cutout.trimmed() for cutout in cutouts + [Cutout.of(*pair) for pair in _masked_photos(leaves)]]
+    behind = [without_leaf(*pair) for pair in masked] + [read_photo(p).rgb for p in sorted(backgrounds.iterdir())[::2]]
+    foliage.train(rng, foliage.make_lessons(rng, cutouts, behind, stagings), steps).save(out)
+
+
+def _masked_photos(folder: Path) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    for path, mask in find_pairs(folder, half=0):
+        if not path.name.startswith(("compound", "needles")):  # the same compound leaves may be in the test scenes
+            yield read_pair(path, mask)
