@@ -1,0 +1,53 @@
+"""What the page's worker calls: flat bytes and JSON in, JSON or flat bytes out."""
+
+import importlib
+import json
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from leafseg_core.analysis import Analysis, Edits, Stage, advance
+from leafseg_core.export.result import result_json
+from leafseg_core.imaging.photo import Photo
+
+
+class Bridge:
+    """The page's open photos, by key, each with its latest analysis so that an edit redoes only what it affects."""
+
+    def __init__(self) -> None:
+        self._photos: dict[int, Photo] = {}
+        self._analyses: dict[int, Analysis] = {}
+        self._packs: tuple = ()
+
+    def open(self, key: int, rgba: memoryview, columns: int, width: int, height: int, dpi: float | None) -> None:
+        """Take a canvas's pixels, `columns` wide, as a copy of a photo of `width` by `height`."""
+        self.close(key)
+        rgb = np.frombuffer(rgba, np.uint8).reshape(-1, columns, 4)[..., :3]
+        self._photos[key] = Photo(rgb, width, height, dpi)
+
+    def close(self, key: int) -> None:
+        self._photos.pop(key, None)
+        self._analyses.pop(key, None)
+
+    def advance(self, key: int, edits: str, until: Stage) -> str:
+        previous = self._analyses.get(key)
+        analysis = advance(self._photos[key], Edits.from_json(json.loads(edits)), until, self._packs, previous)
+        self._analyses[key] = analysis
+        return _dumps(result_json(analysis))
+
+    def set_packs(self, packs: Iterable[memoryview]) -> None:
+        from leafseg_core import species  # not at the top: the first outline need not wait for it
+
+        self._packs = tuple(species.read_pack(bytes(pack)) for pack in packs)
+
+    def call(self, name: str, plain: str, binary: Mapping[str, memoryview], key: int | None = None) -> str | bytes:
+        """Call a function of the core by its dotted name, with the analysis of photo `key` first if one is given."""
+        module, _, function = f"leafseg_core.{name}".rpartition(".")
+        first = () if key is None else (self._analyses[key],)
+        keywords = json.loads(plain) | {keyword: bytes(data) for keyword, data in binary.items()}
+        answer = getattr(importlib.import_module(module), function)(*first, **keywords)
+        return answer if isinstance(answer, bytes) else _dumps(answer)
+
+
+def _dumps(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), allow_nan=False)

@@ -1,0 +1,211 @@
+// The photo screen: the picture, a tab for each kind of result, and the way to the next leaf.
+import { html, nothing } from "lit-html";
+import { keyed } from "lit-html/directives/keyed.js";
+import { ChevronLeft, ChevronRight, Download, Minimize, Redo2, TriangleAlert, Undo2 } from "lucide-static";
+import { engine } from "../python/client.js";
+import { engineStatus } from "../shell/engine-status.js";
+import { nextPhotoButtons } from "../shell/pickers.js";
+import { registry } from "../shell/registry.js";
+import { openDialog } from "../ui/dialog.js";
+import { icon, iconButton } from "../ui/icon.js";
+import { openScreen } from "../ui/screens.js";
+import { appearance, drawLeaves, leafAt } from "./leaves.js";
+import { Picture } from "./picture.js";
+import { Session } from "./session.js";
+import { Tabs } from "./tabs.js";
+import "./editor.css";
+
+/** @typedef {import("../types.js").View} View */
+
+/** @type {Editor | undefined} */
+let current;
+
+/**
+ * Shows a photo, in place of the one on show.
+ * @param {File} file
+ * @param {import("./session.js").SessionOptions} [options]
+ */
+export async function openPhoto(file, options = {}) {
+  performance.mark("photo-chosen");
+  const opening = Session.open(file, { ...options, stepwise: true });
+  current?.screen.close();
+  const editor = new Editor(file.name);
+  current = editor;
+  let session;
+  try {
+    session = await opening;
+  } catch (error) {
+    editor.refuse(/** @type {Error} */ (error));
+    return;
+  }
+  for (const listener of registry.photoListeners) listener(session);
+  editor.show(session);
+}
+
+/** Resolves when the photo on show, if there is one, has its results. */
+export const photoSettled = async () => current?.session?.settled();
+
+class Editor {
+  /** @type {Session | undefined} */
+  session;
+  /** @type {Picture | undefined} */
+  #picture;
+  /** @type {Error | undefined} */
+  #refusal;
+  #selected = 0;
+  #open = new AbortController();
+  #redraw = () => this.screen.redraw();
+  #tabs = new Tabs(this.#redraw);
+
+  /** @param {string} title */
+  constructor(title) {
+    this.screen = openScreen({
+      title,
+      layout: "editor",
+      actions: () => this.#actions(),
+      render: () => this.#body(),
+      onClose: () => this.#close(),
+    });
+    engine.addEventListener("change", this.#redraw, { signal: this.#open.signal });
+    addEventListener("keydown", (event) => this.#shortcut(event), { signal: this.#open.signal });
+  }
+
+  /** @param {Session} session */
+  show(session) {
+    this.session = session;
+    if (this.#open.signal.aborted) return this.#close();
+    this.#picture = new Picture(session.photo, {
+      redraw: this.#redraw,
+      select: (point) => {
+        const index = leafAt(session.result?.leaves ?? [], point);
+        if (index >= 0) this.#selected = index;
+      },
+    });
+    session.addEventListener("change", this.#redraw);
+    this.#redraw();
+  }
+
+  /** @param {Error} error */
+  refuse(error) {
+    this.#refusal = error;
+    this.#redraw();
+  }
+
+  #close() {
+    const { session } = this;
+    this.#open.abort();
+    this.#picture?.close();
+    session?.settled().then(() => session.close()); // it may finish, so that the notebook gets its results
+    if (current === this) current = undefined;
+  }
+
+  /** @param {KeyboardEvent} event */
+  #shortcut(event) {
+    const isTyping = event.target instanceof Element && event.target.matches("input, textarea, dialog *");
+    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
+    if (isTyping || this.screen.element.inert) return;
+    event.preventDefault();
+    if (event.shiftKey) this.session?.redo();
+    else this.session?.undo();
+  }
+
+  /** @returns {View | undefined} */
+  #view() {
+    const { session } = this;
+    if (!session?.result || !this.#picture) return undefined;
+    const { result, edits } = session;
+    const leafIndex = this.#selected < result.leaves.length ? this.#selected : 0;
+    const [leaf, unit] = [result.leaves[leafIndex], this.#picture.zoom.unit];
+    return {
+      session,
+      result,
+      edits,
+      leaf,
+      leafIndex,
+      unit,
+      edit: (patch) => session.edit(patch),
+      redraw: this.#redraw,
+    };
+  }
+
+  #actions() {
+    const { session } = this;
+    return html`${iconButton(Undo2, "Undo", () => session?.undo(), !session?.canUndo)}
+      ${iconButton(Redo2, "Redo", () => session?.redo(), !session?.canRedo)}
+      ${iconButton(Download, "Download", () => session && chooseDownload(session), !session?.result?.leaves.length)}`;
+  }
+
+  #body() {
+    const view = this.#view();
+    const { bar, sheet, drawing, tool, tab } = this.#tabs.show(view);
+    const look = tab === "outline" ? appearance.look : "outline";
+    this.#picture?.show([view && drawLeaves(view.result, view.leafIndex, view.unit, look), keyed(tab, drawing)], tool);
+    const isBusy = this.session?.isBusy ?? !this.#refusal;
+    return html`<div class="photo-area" data-tab=${tab}>
+        ${this.#picture?.element}
+        <div class="busy-line" ?hidden=${!isBusy}></div>
+        <div class="photo-controls">${this.#leafStepper(view)}${this.#fitButton()}</div>
+        <div class="hint" role="status">${tool ? html`<span>${tool.hint}</span>` : nothing}</div>
+      </div>
+      <div class="results" data-testid="results" data-busy=${isBusy}>
+        ${bar}
+        <div class="sheet stack" id="sheet" role="tabpanel" aria-labelledby="tab-${tab}" tabindex="0">
+          ${this.#trouble(view)}${sheet}
+        </div>
+        <div class="next row">${nextPhotoButtons()}</div>
+      </div>`;
+  }
+
+  /** @param {View | undefined} view */
+  #trouble(view) {
+    const { session } = this;
+    const error = this.#refusal ?? session?.error;
+    if (!this.#refusal && engine.state !== "ready") return engineStatus(() => session?.refresh());
+    if (!error) return view ? nothing : html`<p class="muted waiting" role="status">Finding the leaf…</p>`;
+    return html`<div class="notice warning" role="alert">
+      ${icon(TriangleAlert)}<span class="grow">${error.message}</span>
+      ${session ? html`<button class="button small" @click=${() => session.refresh()}>Try again</button>` : nothing}
+    </div>`;
+  }
+
+  /** @param {View | undefined} view */
+  #leafStepper(view) {
+    const count = view?.result.leaves.length ?? 0;
+    if (!view || count < 2) return nothing;
+    /** @param {number} step */
+    const go = (step) => () => {
+      this.#selected = (view.leafIndex + step + count) % count;
+      this.#redraw();
+    };
+    return html`<div class="floating">
+      ${iconButton(ChevronLeft, "Previous leaf in the photo", go(-1))}
+      <span role="status">Leaf ${view.leafIndex + 1} of ${count}</span>
+      ${iconButton(ChevronRight, "Next leaf in the photo", go(1))}
+    </div>`;
+  }
+
+  #fitButton() {
+    const zoom = this.#picture?.zoom;
+    if (!zoom || zoom.factor === 1) return nothing;
+    const fit = () => {
+      zoom.move([0, 0], [0, 0], 0);
+      this.#redraw();
+    };
+    return html`<div class="floating fit">${iconButton(Minimize, "Show the whole photo", fit)}</div>`;
+  }
+}
+
+/** @param {Session} session */
+function chooseDownload(session) {
+  openDialog({
+    title: "Download",
+    render: (dialog) =>
+      registry.downloads.map(
+        ({ label, save }) =>
+          html`<button class="button" @click=${() => {
+            dialog.close();
+            return save(session);
+          }}>${label}</button>`,
+      ),
+  });
+}

@@ -1,0 +1,201 @@
+// One photo, its edits, and the results that follow from them. Needs no screen.
+import { decodePhoto } from "../photos/decode.js";
+import { PythonPhoto, quickOutline } from "../python/client.js";
+import { registry } from "../shell/registry.js";
+
+/** @typedef {import("../types.js").Edits} Edits */
+/** @typedef {import("../types.js").Stage} Stage */
+
+/**
+ * @typedef {object} SessionOptions
+ * @property {Edits} [edits] By default, the panels' own.
+ * @property {Stage} [until]
+ * @property {boolean} [stepwise] Report a first outline and then each stage, for someone who is watching.
+ * @property {"camera" | "file" | "example"} [source]
+ * @property {any} [record] The notebook's record, if the photo came from there.
+ */
+
+/** @type {Stage[]} */
+const STAGES = ["outline", "leaflets", "traits", "species"];
+/** @type {Record<string, Stage>} The first stage that each kind of edit affects. */
+const AFFECTS = { leaflets: "leaflets", scale: "traits", traits: "traits", species: "species" };
+const FIRST_OUTLINE_SIDE = 600;
+
+/** Fires "change" whenever there is something new to show, and "settled" when the results are complete. */
+export class Session extends EventTarget {
+  /** @type {import("../types.js").Result | undefined} */
+  result;
+  /** @type {Error | undefined} */
+  error;
+  /** @type {Edits[]} */
+  #past = [];
+  /** @type {Edits[]} */
+  #future = [];
+  #stagesDone = 0;
+  #stagesWanted;
+  #stepwise;
+  #revision = 0;
+  /** @type {PythonPhoto | undefined} */
+  #pixels;
+  /** @type {Promise<void> | undefined} */
+  #working;
+  #isClosed = false;
+
+  /**
+   * Rejects, with a message that names the file and the cause, if the file is no photo.
+   * @param {File} file
+   * @param {SessionOptions} [options]
+   */
+  static async open(file, options = {}) {
+    return new Session(file, await decodePhoto(file), options);
+  }
+
+  /**
+   * @param {File} file
+   * @param {Awaited<ReturnType<typeof decodePhoto>>} photo
+   * @param {SessionOptions} options
+   */
+  constructor(file, photo, { edits, until = "species", stepwise = false, source = "file", record }) {
+    super();
+    this.file = file;
+    this.photo = photo;
+    this.source = source;
+    this.record = record;
+    /** @type {Edits} */
+    this.edits = edits ?? Object.assign({}, ...registry.panels.map((panel) => panel.defaults?.()));
+    this.#stagesWanted = STAGES.indexOf(until) + 1;
+    this.#stepwise = stepwise;
+    this.#redoFrom(0);
+  }
+
+  get isBusy() {
+    return this.#working !== undefined;
+  }
+
+  get canUndo() {
+    return this.#past.length > 0;
+  }
+
+  get canRedo() {
+    return this.#future.length > 0;
+  }
+
+  /**
+   * Whether `result` holds this stage's answer for the present edits.
+   * @param {Stage} stage
+   */
+  has(stage) {
+    return STAGES.indexOf(stage) < this.#stagesDone;
+  }
+
+  /** @param {Edits} patch */
+  edit(patch) {
+    this.#past.push(this.edits);
+    this.#future = [];
+    this.#adopt({ ...this.edits, ...patch });
+  }
+
+  undo() {
+    this.#travel(this.#past, this.#future);
+  }
+
+  redo() {
+    this.#travel(this.#future, this.#past);
+  }
+
+  /** Names the species again, as after a change of packs, and tries again whatever failed. */
+  refresh() {
+    this.#redoFrom(this.#stagesWanted - 1);
+  }
+
+  /** Resolves when the work is over. Look at `error` then. */
+  async settled() {
+    while (this.#working) await this.#working;
+  }
+
+  /**
+   * Calls `leafseg_core.<name>(analysis, **keywords)`.
+   * @param {string} name
+   * @param {Record<string, unknown>} [keywords]
+   * @returns {Promise<any>}
+   */
+  async call(name, keywords = {}) {
+    if (this.#pixels?.isLost) this.refresh();
+    await this.settled();
+    if (!this.#pixels || !this.has("outline")) throw this.error ?? new Error("The photo is closed.");
+    return this.#pixels.call(name, keywords);
+  }
+
+  close() {
+    this.#isClosed = true;
+    this.settled().then(() => {
+      this.#pixels?.close();
+      this.#pixels = undefined;
+      this.photo.bitmap.close();
+    });
+  }
+
+  /**
+   * @param {Edits[]} from
+   * @param {Edits[]} to
+   */
+  #travel(from, to) {
+    const edits = from.pop();
+    if (!edits) return;
+    to.push(this.edits);
+    this.#adopt(edits);
+  }
+
+  /** @param {Edits} edits */
+  #adopt(edits) {
+    const changed = Object.keys({ ...this.edits, ...edits }).filter((key) => edits[key] !== this.edits[key]);
+    this.edits = edits;
+    this.#redoFrom(Math.min(...changed.map((key) => STAGES.indexOf(AFFECTS[key] ?? "outline"))));
+  }
+
+  /** @param {number} stage */
+  #redoFrom(stage) {
+    this.#revision += 1;
+    this.#stagesDone = Math.min(this.#stagesDone, stage, this.#stagesWanted - 1);
+    this.error = undefined;
+    this.#working ??= this.#work();
+    this.dispatchEvent(new Event("change"));
+  }
+
+  async #work() {
+    await undefined; // so that #working is set before it can be cleared
+    let mayRetry = true;
+    while (this.#stagesDone < this.#stagesWanted && !this.#isClosed && !this.error) {
+      const revision = this.#revision;
+      try {
+        await this.#step();
+      } catch (thrown) {
+        const error = /** @type {Error} */ (thrown);
+        if (error.name === "Crash" && mayRetry) mayRetry = false;
+        else if (revision === this.#revision) this.error = error;
+      }
+    }
+    this.#working = undefined;
+    if (this.#isClosed) return;
+    this.dispatchEvent(new Event("change"));
+    if (!this.error && !this.#working) this.dispatchEvent(new Event("settled"));
+  }
+
+  async #step() {
+    const revision = this.#revision;
+    const { bitmap } = this.photo;
+    if (this.#stepwise && !this.result && Math.max(bitmap.width, bitmap.height) > 2 * FIRST_OUTLINE_SIDE) {
+      this.result = await quickOutline(this.photo, FIRST_OUTLINE_SIDE, this.edits);
+    } else if (!this.#pixels || this.#pixels.isLost) {
+      this.#pixels = await PythonPhoto.open(this.photo);
+      return;
+    } else {
+      const stages = this.#stepwise ? this.#stagesDone + 1 : this.#stagesWanted;
+      const result = await this.#pixels.advance(this.edits, STAGES[stages - 1]);
+      if (revision !== this.#revision) return;
+      this.result = result;
+      this.#stagesDone = stages;
+    }
+    this.dispatchEvent(new Event("change"));
+  }
+}

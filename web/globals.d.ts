@@ -1,0 +1,20 @@
+/** Where the build put the Python runtime. */
+declare const PYTHON_FILES: {
+  pyodide: string;
+  stdlib: string;
+  numpy: string;
+  core: string;
+  extras: string;
+  lockInfo: object;
+  startBytes: number;
+};
+
+/** Every file of the site, for the service worker. */
+declare const SITE_FILES: { url: string; revision: string | null; integrity: string }[];
+
+declare module "*.css";
+
+declare module "*.wasm" {
+  const url: string;
+  export default url;
+}

@@ -1,0 +1,22 @@
+import "./styles/tokens.css";
+import "./styles/controls.css";
+import "./styles/screens.css";
+import "./features.js";
+import { openPhoto, photoSettled } from "./editor/editor.js";
+import { saveForOffline } from "./offline/register.js";
+import { interpreter } from "./python/client.js";
+import { showHome } from "./shell/home.js";
+import { listenForPhotos } from "./shell/pickers.js";
+import { registry } from "./shell/registry.js";
+import { toast } from "./ui/toast.js";
+
+const python = interpreter();
+showHome();
+listenForPhotos((files, source) => {
+  if (files.length > 1) registry.takeManyPhotos?.(files);
+  else openPhoto(files[0], { source });
+});
+addEventListener("unhandledrejection", ({ reason }) => toast(reason?.message ?? String(reason), { stay: true }));
+
+// The rest of the site is fetched only when the first outline no longer needs the connection.
+python.started.then(photoSettled).then(saveForOffline, saveForOffline);

@@ -1,0 +1,48 @@
+// The page's side of the service worker: whether it can work with no signal, and updates.
+import { Workbox } from "workbox-window";
+import { toast } from "../ui/toast.js";
+
+/** Fires "change". */
+export const offline = Object.assign(new EventTarget(), {
+  /** @type {"saving" | "ready" | "unable"} */
+  state: "saving",
+  obstacle: "",
+});
+
+/** @param {Partial<typeof offline>} news */
+const announce = (news) => Object.assign(offline, news).dispatchEvent(new Event("change"));
+const announceIncomplete = () => announce({ state: "unable", obstacle: "not everything could be saved" });
+
+export async function saveForOffline() {
+  if (!("serviceWorker" in navigator)) {
+    announce({ state: "unable", obstacle: isSecureContext ? "this browser saves no apps" : "saving needs HTTPS" });
+    return;
+  }
+  const workbox = new Workbox("service-worker.js");
+  let hasAgreed = false;
+  const update = () => {
+    hasAgreed = true;
+    workbox.messageSkipWaiting();
+  };
+  workbox.addEventListener("waiting", () =>
+    toast("A new version is ready.", { action: "Update", run: update, stay: true }),
+  );
+  workbox.addEventListener("controlling", ({ isUpdate }) => {
+    if (hasAgreed) location.reload();
+    else if (isUpdate)
+      toast("leafseg was updated in another tab.", { action: "Reload", run: () => location.reload(), stay: true });
+  });
+  workbox.addEventListener("redundant", () => navigator.serviceWorker.controller || announceIncomplete());
+  navigator.serviceWorker.ready.then(checkCache);
+  addEventListener("online", () => navigator.serviceWorker.register("service-worker.js").then(checkCache, () => {}));
+  // An installed app is seldom reloaded, which is when a browser looks for updates. With no signal, the look fails.
+  document.addEventListener("visibilitychange", () => document.hidden || workbox.update().catch(() => {}));
+  await workbox.register({ immediate: true }).catch(() => navigator.serviceWorker.controller || announceIncomplete());
+}
+
+/** @param {ServiceWorkerRegistration} registration */
+function checkCache({ active }) {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = ({ data: isComplete }) => (isComplete ? announce({ state: "ready" }) : announceIncomplete());
+  active?.postMessage({ type: "COMPLETE_CACHE" }, [port2]);
+}

@@ -1,0 +1,118 @@
+// The outline's tab: its warnings, its three looks, and corrections by touch.
+import { html, nothing } from "lit-html";
+import { Brush, Eraser, Pointer, TriangleAlert } from "lucide-static";
+import { appearance } from "../editor/leaves.js";
+import { strokeMark } from "../editor/picture.js";
+import { addDownload, addPanel, onPhotoOpened } from "../shell/registry.js";
+import { icon } from "../ui/icon.js";
+import { saveFile } from "../ui/save.js";
+
+/** @typedef {import("../types.js").View} View */
+/** @typedef {"leaf" | "not-leaf" | "tap" | "none"} Mode */
+
+const BRUSH_WIDTH = 12; // on the screen, so zooming in gives a finer brush
+/** @type {[typeof appearance.look, string][]} */
+const LOOKS = [
+  ["photo", "Photo"],
+  ["outline", "Outline"],
+  ["cut-out", "Cut-out"],
+];
+/** @type {[Mode, string, string][]} */
+const MODES = [
+  ["leaf", "Leaf", Brush],
+  ["not-leaf", "Not leaf", Eraser],
+  ["tap", "Add or drop", Pointer],
+];
+
+/** @type {Mode | undefined} */
+let chosenMode;
+
+/** With no sheet behind the leaf, the brush is in hand from the start. @param {View} view */
+const modeOf = ({ result }) => chosenMode ?? (result.plain_background === false ? "leaf" : "none");
+
+/** @param {boolean} isLeaf */
+const brushColour = (isLeaf) => (isLeaf ? "var(--brush-leaf)" : "var(--brush-not-leaf)");
+
+onPhotoOpened(() => {
+  chosenMode = undefined;
+  if (appearance.look === "photo") appearance.look = "outline";
+});
+
+addPanel({
+  tab: "outline",
+  stage: "outline",
+  withoutLeaf: true,
+
+  summary({ result: { leaves, warnings } }) {
+    if (!leaves.length) return "No leaf";
+    if (warnings.length) return "Check";
+    return leaves.length === 1 ? "1 leaf" : `${leaves.length} leaves`;
+  },
+
+  render(view) {
+    const mode = modeOf(view);
+    /** @param {() => void} change */
+    const then = (change) => () => {
+      change();
+      view.redraw();
+    };
+    return html`<div class="stack warnings" role="status">${view.result.warnings.map(
+      ({ message }) => html`<p class="notice warning">${icon(TriangleAlert)}<span>${message}</span></p>`,
+    )}</div>
+      <div class="segmented" role="group" aria-label="Show">
+        ${LOOKS.map(
+          ([look, text]) =>
+            html`<button aria-pressed=${look === appearance.look} @click=${then(() => {
+              appearance.look = look;
+            })}>${text}</button>`,
+        )}
+      </div>
+      <h2 class="caption" id="correct">Correct the outline</h2>
+      <div class="tools" role="group" aria-labelledby="correct">
+        ${MODES.map(
+          ([name, text, symbol]) =>
+            html`<button class="button" aria-pressed=${name === mode} @click=${then(() => {
+              chosenMode = name === mode ? "none" : name;
+            })}>${icon(symbol)}${text}</button>`,
+        )}
+      </div>`;
+  },
+
+  draw(view) {
+    if (!["leaf", "not-leaf"].includes(modeOf(view))) return nothing;
+    return view.edits.strokes?.map(({ points, radius, is_leaf }) =>
+      strokeMark(points, brushColour(is_leaf), 2 * radius),
+    );
+  },
+
+  tool(view) {
+    const { edits, unit } = view;
+    const mode = modeOf(view);
+    if (mode === "none") return undefined;
+    if (mode === "tap") {
+      return {
+        hint: "Tap a leaf to drop it, or a missed one to add it",
+        tap: (point) => view.edit({ taps: [...(edits.taps ?? []), point] }),
+      };
+    }
+    const is_leaf = mode === "leaf";
+    return {
+      hint: is_leaf ? "Draw over the leaf. Two fingers zoom." : "Draw over what is not leaf. Two fingers zoom.",
+      colour: brushColour(is_leaf),
+      width: BRUSH_WIDTH,
+      stroke: (points) =>
+        view.edit({ strokes: [...(edits.strokes ?? []), { points, radius: (BRUSH_WIDTH / 2) * unit, is_leaf }] }),
+    };
+  },
+});
+
+for (const [label, maker, ending, type] of [
+  ["Outline (SVG)", "outline_file", "outline.svg", "image/svg+xml"],
+  ["Mask (PNG)", "mask_file", "mask.png", "image/png"],
+]) {
+  addDownload({
+    label,
+    save: async (session) =>
+      saveFile(new File([await session.call(`export.result.${maker}`)], `${session.file.name}.${ending}`, { type })),
+  });
+}

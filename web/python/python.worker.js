@@ -1,0 +1,84 @@
+// The page's side of leafseg_core/bridge.py, off the main thread.
+import { expose, transfer } from "comlink";
+import { boot, loadExtras } from "./boot.js";
+
+/** @type {import("pyodide").PyodideAPI} */
+let pyodide;
+/** @type {any} */
+let bridge;
+
+/**
+ * Calls a method of the bridge, and frees every proxy that the call made.
+ * @param {string} method
+ * @param {...unknown} values
+ */
+function invoke(method, ...values) {
+  const converted = values.map((value) => (value && typeof value === "object" ? pyodide.toPy(value) : value));
+  try {
+    const answer = bridge[method](...converted);
+    if (!(answer instanceof pyodide.ffi.PyBuffer)) return answer;
+    const bytes = answer.toJs();
+    answer.destroy();
+    return transfer(bytes, [bytes.buffer]);
+  } catch (error) {
+    throw explained(/** @type {Error} */ (error));
+  } finally {
+    for (const value of converted) if (value instanceof pyodide.ffi.PyProxy) value.destroy();
+  }
+}
+
+/**
+ * A Python exception keeps its own message. Anything else has left the interpreter unusable.
+ * @param {Error} error
+ */
+function explained(error) {
+  if (!(error instanceof pyodide.ffi.PythonError)) return Object.assign(new Error(error.message), { name: "Crash" });
+  // sys.last_exc would keep the failed call's arrays alive.
+  const [isRefusal, text] = JSON.parse(
+    pyodide.runPython(`
+import json, sys
+answer = json.dumps([isinstance(sys.last_exc, ValueError), str(sys.last_exc)])
+sys.last_exc = sys.last_value = sys.last_traceback = None
+answer`),
+  );
+  if (isRefusal) return new Error(text, { cause: error.message });
+  console.error(error.message);
+  return new Error(`${error.type}: ${text}`);
+}
+
+const api = {
+  /** @param {(loaded: number, total: number) => void} onProgress */
+  async start(onProgress) {
+    pyodide = await boot(onProgress);
+    bridge = pyodide.runPython("from leafseg_core.bridge import Bridge; Bridge()");
+  },
+
+  loadExtras: () => loadExtras(pyodide),
+
+  /**
+   * @param {number} key
+   * @param {import("../types.js").Photo} photo
+   * @param {number} longestSide The pixels are reduced to this, if they are larger.
+   */
+  open(key, { bitmap, width, height, dpi }, longestSide) {
+    const zoom = Math.min(1, longestSide / Math.max(bitmap.width, bitmap.height));
+    const [columns, rows] = [bitmap.width, bitmap.height].map((side) => Math.max(1, Math.round(side * zoom)));
+    const canvas = new OffscreenCanvas(columns, rows);
+    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+      canvas.getContext("2d", { willReadFrequently: true })
+    );
+    context.imageSmoothingQuality = "medium";
+    context.drawImage(bitmap, 0, 0, columns, rows);
+    bitmap.close();
+    const { data } = context.getImageData(0, 0, columns, rows);
+    canvas.width = 0; // Safari frees a canvas's memory late otherwise.
+    invoke("open", key, data, columns, width, height, dpi ?? undefined);
+  },
+
+  invoke,
+
+  heapBytes: () => /** @type {any} */ (pyodide)._module.HEAPU8.length,
+};
+
+/** @typedef {typeof api} PythonApi */
+expose(api);

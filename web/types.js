@@ -1,0 +1,56 @@
+// The shapes that the page's modules share.
+
+/** @typedef {[number, number]} Point (x, y) in the upright photo's own pixels. */
+/** @typedef {"outline" | "leaflets" | "traits" | "species"} Stage */
+/** @typedef {"outline" | "leaflets" | "measure" | "species" | "record"} Tab */
+
+/**
+ * @typedef {object} Photo
+ * @property {ImageBitmap} bitmap May be a reduced copy.
+ * @property {number} width
+ * @property {number} height
+ * @property {number | null} [dpi]
+ */
+
+/** @typedef {{points: Point[], radius: number, is_leaf: boolean}} Stroke */
+/** @typedef {{strokes?: Stroke[], taps?: Point[], [stage: string]: any}} Edits All that a user changed, as JSON. */
+/** @typedef {{outline: Point[], holes: Point[][], area_px: number, [key: string]: any}} Leaf */
+/** @typedef {{code: string, message: string}} Warning */
+/** @typedef {{width: number, height: number, warnings: Warning[], leaves: Leaf[], [key: string]: any}} Result */
+
+/**
+ * What a panel is shown, and how it answers.
+ * @typedef {object} View
+ * @property {import("./editor/session.js").Session} session
+ * @property {Result} result
+ * @property {Leaf} leaf The selected leaf.
+ * @property {number} leafIndex
+ * @property {Edits} edits
+ * @property {number} unit Photo pixels per screen pixel.
+ * @property {(patch: Edits) => void} edit Replaces those keys, as one undo step.
+ * @property {() => void} redraw
+ */
+
+/**
+ * What a finger on the photo does.
+ * @typedef {object} Tool
+ * @property {string} hint
+ * @property {(point: Point) => void} [tap]
+ * @property {(points: Point[]) => void} [stroke]
+ * @property {string} [colour] Of the stroke while it is drawn.
+ * @property {number} [width] The same, in screen pixels.
+ */
+
+/**
+ * @typedef {object} Panel
+ * @property {Tab} tab
+ * @property {Stage} stage The panel is drawn once this stage is done.
+ * @property {boolean} [withoutLeaf] Draw it also when the photo has no leaf.
+ * @property {(view: View) => unknown} render HTML for the sheet beside the photo.
+ * @property {(view: View) => unknown} [draw] SVG in photo coordinates.
+ * @property {(view: View) => Tool | undefined} [tool]
+ * @property {(view: View) => string | undefined} [summary] A few characters for the tab.
+ * @property {() => Edits} [defaults] The edits that a new photo starts with.
+ */
+
+export {};

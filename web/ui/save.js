@@ -1,0 +1,36 @@
+import { toast } from "./toast.js";
+
+/**
+ * Hands a file to the user: through the share sheet on a phone where it is wanted or is the only way, else as a download.
+ * @param {File} file
+ * @param {{share?: boolean}} [options]
+ * @returns {Promise<boolean>} False if the user backed out.
+ */
+export async function saveFile(file, { share = false } = {}) {
+  const isInstalledOnIos = "standalone" in navigator && navigator.standalone;
+  if ((share || isInstalledOnIos) && navigator.canShare?.({ files: [file] })) return shareFile(file);
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  return true;
+}
+
+/**
+ * @param {File} file
+ * @returns {Promise<boolean>}
+ */
+async function shareFile(file) {
+  // Sharing needs a recent tap, which a long export outlasts.
+  if (navigator.userActivation?.isActive === false) {
+    await new Promise((resolve) =>
+      toast(`${file.name} is ready.`, { action: "Save", run: () => resolve(0), stay: true }),
+    );
+  }
+  try {
+    await navigator.share({ files: [file] });
+    return true;
+  } catch (error) {
+    if (/** @type {Error} */ (error).name === "AbortError") return false;
+    throw error;
+  }
+}
