@@ -1,2 +1,5 @@
 // Each feature registers itself (shell/registry.js). Panels and links appear in this order.
 import "./panels/outline.js";
+import "./panels/leaflets.js";
+import "./panels/scale.js";
+import "./panels/traits.js";

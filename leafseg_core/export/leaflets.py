@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 import numpy as np
 
+from leafseg_core.analysis import Analysis
 from leafseg_core.export.columns import Column, Json
 from leafseg_core.leaflets import Structure
 
@@ -33,11 +34,12 @@ def structure_json(structure: Structure) -> Json:
     }
 
 
-def replay_json(structure: Structure) -> list[Json]:
+def replay_json(analysis: Analysis, leaf: int) -> list[Json]:
     """The fit, moment by moment. It is kept out of the result, which people store."""
+    structure = analysis.leaves[leaf].structure
     return [
         {"stage": frame.stage, "axis": _points(frame.axis), "rings": [_points(ring) for ring in frame.rings]}
-        for frame in structure.frames
+        for frame in (structure.frames if structure else ())
     ]
 
 

@@ -66,6 +66,7 @@ def turns(foot: complex, line: np.ndarray, midribs: Midribs) -> np.ndarray:
 
 
 def top_leaflet(foot: complex, line: np.ndarray, midribs: Midribs) -> int:
-    """The leaflet that comes nearest to carrying the axis on."""
+    """The leaflet that comes nearest to carrying the axis on. `midribs` are in order round the leaf."""
     from_end = np.abs(midribs.bases - line[-1]) / np.abs(midribs.vectors).mean()
-    return int((np.abs(turns(foot, line, midribs)) + 2 * from_end).argmin())
+    from_middle = np.abs(np.arange(len(midribs)) - (len(midribs) - 1) / 2)
+    return int((np.abs(turns(foot, line, midribs)) + 2 * from_end + 0.7 * np.minimum(from_middle, 2)).argmin())

@@ -31,7 +31,5 @@ def _apex(margin: np.ndarray, base: complex) -> int:
     rays = margin - base
     swept = (rays[:-1].conj() * rays[1:]).imag
     towards_centre = (swept * (rays[:-1] + rays[1:])).sum()
-    aside = np.abs(np.angle(rays * np.conj(towards_centre)))
-    reach = np.abs(rays) / max(np.abs(rays).max(), 1e-9)
-    off_middle = np.abs(np.linspace(-1, 1, len(margin)))
-    return int((reach - 0.55 * aside - 0.25 * off_middle).argmax())
+    local = rays * np.conj(towards_centre)
+    return int((local.real - 0.75 * np.abs(local.imag)).argmax())

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from leafseg_core.imaging.distance import distance_to
-from leafseg_core.leaflets.axis import unit
+from leafseg_core.leaflets.axis import Midribs, unit
 from leafseg_core.leaflets.canvas import Canvas
 from leafseg_core.leaflets.structure import CompoundModel
 
 CYCLES = 4
 STEPS = 10
 MOST_PAIRS = 28
-GROUPED_WITHIN = 1.45  # radii: two pairs this close lie on the same leaflets
+GROUPED_WITHIN = 1.7  # radii: two pairs this close lie on the same leaflets
 ROUND = np.exp(2j * np.pi * np.arange(16) / 16)
+DISC = np.append(0.4 * ROUND[::4], 0.8 * ROUND[::2])
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,23 +47,22 @@ class Circles:
         return CompoundModel(len(positions), self.curvature, self.distance / length, self.radius / length, positions)
 
 
-def starting_pose(canvas: Canvas, foot: complex, top: complex, joints: np.ndarray) -> Circles:
-    """Too many pairs, as large as the leaf is thick, on an axis that bends towards the given points."""
-    if abs(top - foot) < 1:
-        top = foot + 1
-    local = (joints - foot) / (top - foot)
-    arch = 4 * local.real * (1 - local.real)
-    curvature = float(np.clip((arch * local.imag).sum() / ((arch**2).sum() + 0.1), -0.4, 0.4))
-    depth = 2 * distance_to(~canvas.mask[::2, ::2], 32)
-    rows, columns = np.nonzero(depth >= 0.5 * depth.max())
-    radius = max(float(depth[rows, columns].mean()), 2.0)
-    thick = (2 * (columns + 1j * rows) - foot) / (top - foot)
-    length = abs(top - foot)
-    aside = np.abs(thick.imag - 4 * curvature * thick.real * (1 - thick.real)) * length
-    lowest = float(np.clip(thick.real.min() - radius / length, 0, 0.8))
-    pairs = int(np.clip((1 - lowest) * length / radius, 2, MOST_PAIRS))
-    positions = np.linspace(lowest, 1 - 0.5 * min(radius / length, 0.2), pairs)
-    return Circles(foot, top, curvature, positions, max(float(np.median(aside)), radius), radius)
+def starting_pose(canvas: Canvas, line: np.ndarray, seeds: Midribs, top: int) -> Circles:
+    """Too many pairs, of about the leaflets' size, on an axis that bends as the line from the foot does."""
+    middles = seeds.bases + 0.5 * seeds.vectors
+    foot = line[0]
+    chord = middles[top] - foot if abs(middles[top] - foot) > 1 else 1
+    joints, leaflets = (line - foot) / chord, (np.delete(middles, top) - foot) / chord
+    arch = 4 * joints.real * (1 - joints.real)
+    curvature = float(np.clip((arch * joints.imag).sum() / ((arch**2).sum() + 0.1), -0.4, 0.4))
+    aside = np.abs(leaflets.imag - 4 * curvature * leaflets.real * (1 - leaflets.real)).mean() * abs(chord)
+    radius = max(0.6 * np.count_nonzero(canvas.mask) / float(np.abs(seeds.vectors).sum()), 2.0)
+    lowest = float(np.clip(leaflets.real.min() - radius / abs(chord), 0, 0.8))
+    highest = float(np.clip(leaflets.real.max() + radius / abs(chord), lowest + 0.1, 1))
+    pairs = int(np.clip((highest - lowest) * abs(chord) / radius + 2, 2, MOST_PAIRS))
+    return Circles(
+        foot, foot + chord, curvature, np.linspace(lowest, highest, pairs), max(float(aside), radius), radius
+    )
 
 
 def anneal(canvas: Canvas, circles: Circles) -> Iterator[Circles]:
@@ -91,22 +90,24 @@ def _descend(canvas: Canvas, circles: Circles, jolts: np.ndarray) -> Circles:
     length = abs(circles.top - circles.foot)
     arch = 4 * circles.positions * (1 - circles.positions)
     positions = circles.positions + (0.5 * (left + right).real + jolts * radius) / length
-    radius = float(np.clip(radius * (1 + 0.12 * (pressure.mean() - 0.25)), 2, 0.5 * length + 2))
+    radius = float(np.clip(radius * (1 + 0.03 * (pressure.mean() - 0.4)), 2, 0.5 * length + 2))
     return Circles(
         circles.foot,
-        circles.top + 0.4 * forces[-1],
+        circles.top + 0.2 * forces[-1],
         circles.curvature + 0.3 * float((arch * (left + right).imag).mean()) / length,
         np.sort(np.clip(positions, 0, 1)),
-        max(circles.distance + 0.4 * float((right - left).imag.mean()), radius),
+        max(circles.distance + 0.15 * float((right - left).imag.mean()), radius),
         radius,
     )
 
 
 def _prune(canvas: Canvas, circles: Circles) -> Circles:
-    """Of pairs that have grouped, keep the best; drop those that lie on no leaflets."""
-    discs = circles.centres()[:-1, None] + circles.radius * np.append(0.4 * ROUND[::4], 0.8 * ROUND[::2])
+    """Of pairs that have grouped, keep the best; drop those that lie on no leaflets, or on the top one."""
+    discs = circles.centres()[:-1, None] + circles.radius * DISC
     costs = canvas.cost_at(discs).mean(1).reshape(2, -1).mean(0)
     along = circles.positions * abs(circles.top - circles.foot) / circles.radius
+    on_top = np.abs(circles.centres()[:-1] - circles.top).reshape(2, -1).max(0) < GROUPED_WITHIN * circles.radius
+    costs[on_top] += 2
     kept: list[int] = []
     for pair in np.argsort(costs, kind="stable").tolist():
         if not kept or (costs[pair] < 0.1 and np.abs(along[kept] - along[pair]).min() > GROUPED_WITHIN):

@@ -5,31 +5,35 @@ import numpy as np
 from leafseg_core.leaflets import axis, circles, joint, margins, regions
 from leafseg_core.leaflets.axis import Midribs
 from leafseg_core.leaflets.canvas import Canvas
+from leafseg_core.leaflets.pose import Pose
+from leafseg_core.leaflets.seeds import with_points
 from leafseg_core.leaflets.shape import Shape
 from leafseg_core.leaflets.structure import Frame, Structure
 from leafseg_core.outline import Leaf
 
 FRAME_EVERY = 4
+MISSED_ABOVE = 0.6  # the share of a circle that is leaf which no leaflet explains
 
 
-def compound_leaf(
-    canvas: Canvas, leaf: Leaf, seeds: Midribs, stalk: np.ndarray, stalk_width: float, is_palmate: bool
-) -> Structure:
-    """`seeds`, and the path and width of the stalk, are in the canvas's pixels."""
-    foot = stalk[0]
-    rachis = axis.rachis(stalk[-1], seeds, is_palmate)
-    top = axis.top_leaflet(foot, rachis, seeds)
-    start = circles.starting_pose(canvas, foot, seeds.bases[top] + 0.5 * seeds.vectors[top], np.append(stalk, rachis))
+def compound_leaf(canvas: Canvas, leaf: Leaf, pose: Pose, seeds: Midribs, spared: np.ndarray | None) -> Structure:
+    """Circles that settle where no seed is add leaflets, though not near `spared` points, nor at all if it is None."""
+    rachis = pose.rachis(seeds)
+    top = axis.top_leaflet(pose.stalk[0], rachis, seeds)
+    tip = seeds.apexes[top]
+    start = circles.starting_pose(canvas, np.append(pose.stalk, rachis), seeds, top)
     annealed = [start, *circles.anneal(canvas, start)]
 
-    partners = joint.find_partners(seeds, axis.turns(foot, rachis, seeds))
-    fitted = list(joint.fit_polygons(canvas, seeds, rachis, partners))
-    polygons = fitted[-1]
-    rachis = axis.rachis(stalk[-1], polygons.midribs, is_palmate)
-    line = np.concatenate([stalk[:-1], rachis[:: 47 if is_palmate else 4], [rachis[-1], seeds.apexes[top]]])
+    fitted = _fit(canvas, pose, seeds)
+    if spared is not None and len(missed := _missed(canvas, annealed[-1], fitted[-1], spared)):
+        seeds = with_points(canvas, pose, seeds, missed)
+        fitted = _fit(canvas, pose, seeds)
+    # A drawn-out tip is too thin to hold its polygon's apex, but belongs to its leaflet.
+    polygons = joint.Polygons(Midribs(fitted[-1].midribs.bases, seeds.apexes), fitted[-1].stations)
+    rachis = pose.rachis(polygons.midribs)
+    line = np.concatenate([pose.stalk[:-1], rachis[:-1:4], [rachis[-1], tip]])
 
-    labels = regions.evolve(canvas, polygons, regions.find_stalks(canvas, line[:-1], stalk_width))
-    leaflets = margins.cut_leaflets(canvas, [leaf.outline, *leaf.holes], labels, polygons.midribs)
+    labels = regions.evolve(canvas, polygons, regions.find_stalks(canvas, line[:-1], pose.stalk_width))
+    leaflets = margins.cut_leaflets(canvas, leaf.rings, labels, polygons.midribs)
 
     path = canvas.in_photo(line)
     frames = [
@@ -38,7 +42,7 @@ def compound_leaf(
     ]
     frames += [Frame("polygons", path, tuple(canvas.in_photo(state.rings()))) for state in fitted[::FRAME_EVERY]]
     return Structure(
-        "trifoliate" if len(leaflets) == 3 else "palmate" if is_palmate else "pinnate",
+        "trifoliate" if len(leaflets) == 3 else "palmate" if pose.is_palmate else "pinnate",
         len(leaflets),
         path,
         tuple(leaflets),
@@ -46,3 +50,19 @@ def compound_leaf(
         annealed[-1].model(),
         tuple(frames),
     )
+
+
+def _fit(canvas: Canvas, pose: Pose, seeds: Midribs) -> list[joint.Polygons]:
+    rachis = pose.rachis(seeds)
+    partners = joint.find_partners(seeds, axis.turns(pose.stalk[0], rachis, seeds))
+    return list(joint.fit_polygons(canvas, seeds, rachis, partners))
+
+
+def _missed(canvas: Canvas, model: circles.Circles, polygons: joint.Polygons, spared: np.ndarray) -> np.ndarray:
+    """The centres of circles that lie on the leaf and under no polygon: leaflets whose tips are hidden or lost."""
+    centres = model.centres()
+    discs = centres[:, None] + model.radius * circles.DISC
+    is_bare = (canvas.cost_at(discs) < 0) & (polygons.beyond(polygons.midribs.local(discs)).min(0) > 0)
+    from_spared = np.abs(centres[:, None] - spared).min(1, initial=np.inf)
+    reach = np.abs(polygons.midribs.vectors).mean() / 2
+    return centres[(is_bare.mean(1) > MISSED_ABOVE) & (from_spared > reach)]

@@ -5,14 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from leafseg_core.imaging.polygons import area, contains
-from leafseg_core.leaflets import axis, seeds
+from leafseg_core.leaflets import seeds
 from leafseg_core.leaflets.axis import Midribs
 from leafseg_core.leaflets.blade import simple_leaf
 from leafseg_core.leaflets.canvas import Canvas
 from leafseg_core.leaflets.compound import compound_leaf
+from leafseg_core.leaflets.pose import Pose
 from leafseg_core.leaflets.reading import Reading, read_rim
 from leafseg_core.leaflets.rim import Rim, as_complex
-from leafseg_core.leaflets.stalk import Stalk, follow_stalk
+from leafseg_core.leaflets.stalk import follow_stalk
 from leafseg_core.leaflets.structure import Arrangement, LeafletEdits, Structure
 from leafseg_core.outline import Leaf, Segmentation
 
@@ -31,7 +32,7 @@ def find_leaflets(segmentation: Segmentation, leaf: Leaf, edits: LeafletEdits | 
     rim = Rim.of(leaf.outline, leaf.holes)
     reading = read_rim(rim)
     stalk = follow_stalk(rim, reading.foot)
-    added, removed = (_on_leaf(leaf, rim, taps) for taps in (edits.added, edits.removed))
+    added, removed, confirmed = (_on_leaf(leaf, rim, taps) for taps in (edits.added, edits.removed, edits.confirmed))
     told = next((name for point, name in reversed(edits.arrangements) if len(_on_leaf(leaf, rim, (point,)))), None)
     kind = told or _likeliest(reading)
 
@@ -43,14 +44,15 @@ def find_leaflets(segmentation: Segmentation, leaf: Leaf, edits: LeafletEdits | 
 
     is_palmate = kind == "palmate" or (kind != "pinnate" and reading.kinds["palmate"] > reading.kinds["pinnate"])
     canvas = Canvas.of(segmentation.photo, leaf)
-    path = canvas.from_photo(rim.in_photo(stalk.path))
+    pose = Pose.of(canvas, rim, stalk, is_palmate)
     midribs = seeds.without(_read_midribs(canvas, reading, kind), canvas.from_photo(removed))
-    if len(added):
-        midribs = _add(canvas, rim, stalk, midribs, canvas.from_photo(added), is_palmate)
+    midribs = seeds.with_points(canvas, pose, midribs, canvas.from_photo(added))
+    is_users_count = bool(len(added) or len(removed) or len(confirmed)) or told == "trifoliate"
+    spared = None if told == "trifoliate" else canvas.from_photo(removed)
     if len(midribs) >= 2:
-        structure = compound_leaf(canvas, leaf, midribs, path, stalk.width * rim.radius * canvas.zoom, is_palmate)
+        structure = compound_leaf(canvas, leaf, pose, midribs, spared)
         if len(structure.leaflets) >= 2:
-            doubt = None if len(added) or len(removed) else _doubt(leaf, reading, structure)
+            doubt = None if is_users_count else _doubt(leaf, reading, structure)
             return replace(structure, count=None, doubt=doubt) if doubt else structure
     return simple_leaf(leaf.outline, rim, stalk)
 
@@ -78,19 +80,6 @@ def _read_midribs(canvas: Canvas, reading: Reading, kind: Arrangement) -> Midrib
     else:
         is_tip = (reading.beliefs > BELIEVED_TIP) & (kind in ("pinnate", "palmate"))
     return midribs[is_tip & (np.abs(midribs.vectors) > seeds.SHORTEST)]
-
-
-def _add(canvas: Canvas, rim: Rim, stalk: Stalk, midribs: Midribs, taps: np.ndarray, is_palmate: bool) -> Midribs:
-    """The midribs and one for each tap, clockwise from the foot again."""
-    outline = canvas.from_photo(rim.in_photo(np.roll(rim.points, -stalk.ends[0])))
-    start = complex(canvas.from_photo(rim.in_photo(stalk.path[-1])))
-    if len(midribs) >= 2:
-        line = axis.rachis(start, midribs, is_palmate)
-    else:
-        line = np.linspace(start, start if is_palmate else 0.3 * start + 0.7 * outline[len(outline) // 2], axis.SAMPLES)
-    for tap in taps:
-        midribs = seeds.with_tap(canvas, midribs, tap, line)
-    return midribs[np.argsort(axis.nearest(outline, midribs.apexes), kind="stable")]
 
 
 def _doubt(leaf: Leaf, reading: Reading, structure: Structure) -> str | None:

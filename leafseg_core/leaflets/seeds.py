@@ -1,9 +1,10 @@
-"""Decides which leaflets to fit: those read off the outline, less and plus the user's."""
+"""Decides which leaflets to fit: those read off the outline, less and plus those at given points."""
 
 import numpy as np
 
 from leafseg_core.leaflets.axis import Midribs, nearest, unit
 from leafseg_core.leaflets.canvas import Canvas
+from leafseg_core.leaflets.pose import Pose
 
 SHORTEST = 4  # canvas pixels
 
@@ -18,8 +19,16 @@ def without(seeds: Midribs, taps: np.ndarray) -> Midribs:
     return seeds[kept]
 
 
-def with_tap(canvas: Canvas, seeds: Midribs, tap: complex, rachis: np.ndarray) -> Midribs:
-    """One more seed: through the tap, from the joint that gives it the best fit to the leaf."""
+def with_points(canvas: Canvas, pose: Pose, seeds: Midribs, points: np.ndarray) -> Midribs:
+    """The seeds, and one more through each point."""
+    rachis = pose.rachis(seeds)
+    for point in points:
+        seeds = _with_point(canvas, seeds, point, rachis)
+    return pose.in_order(seeds) if len(points) else seeds
+
+
+def _with_point(canvas: Canvas, seeds: Midribs, tap: complex, rachis: np.ndarray) -> Midribs:
+    """The new leaflet starts at the joint from which it best fits the leaf, and is most like its neighbour."""
     joints = rachis[np.abs(rachis - tap) > SHORTEST]
     if not len(joints):
         return seeds

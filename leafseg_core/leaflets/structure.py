@@ -67,15 +67,18 @@ class LeafletEdits:
 
     added: tuple[tuple[float, float], ...] = ()  # each lies on a leaflet that was missed
     removed: tuple[tuple[float, float], ...] = ()  # each lies on a leaflet that is none
+    confirmed: tuple[tuple[float, float], ...] = ()  # each lies on a leaf whose doubtful count the user has checked
     arrangements: tuple[tuple[tuple[float, float], Arrangement], ...] = ()  # the user's word for the leaf at a point
 
     @staticmethod
     def from_json(edits: Mapping[str, Any] | None) -> "LeafletEdits":
-        """From {"added": [[x, y]], "removed": [[x, y]], "arrangements": [[[x, y], name]]}; any key may be absent."""
+        """From an object with the fields' names as keys, any of which may be absent."""
         edits = edits or {}
-        added, removed = (tuple((float(x), float(y)) for x, y in edits.get(key, ())) for key in ("added", "removed"))
+        added, removed, confirmed = (
+            tuple((float(x), float(y)) for x, y in edits.get(key, ())) for key in ("added", "removed", "confirmed")
+        )
         arrangements = tuple(((float(x), float(y)), name) for (x, y), name in edits.get("arrangements", ()))
         for _, name in arrangements:
             if name not in ARRANGEMENTS:
                 raise ValueError(f"{name!r} is no arrangement: use one of {', '.join(ARRANGEMENTS)}.")
-        return LeafletEdits(added, removed, arrangements)
+        return LeafletEdits(added, removed, confirmed, arrangements)
