@@ -3,3 +3,5 @@ import "./panels/outline.js";
 import "./panels/leaflets.js";
 import "./panels/scale.js";
 import "./panels/traits.js";
+import "./notebook/index.js";
+import "./viewfinder/viewfinder.js";

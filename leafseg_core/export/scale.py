@@ -1,7 +1,10 @@
 """A photo's scale as JSON and as columns."""
 
+import numpy as np
+
 from leafseg_core.export.columns import Column, Json
 from leafseg_core.scale.find import Scaling
+from leafseg_core.scale.plane import Scale
 
 COLUMNS = (
     Column("scale_origin", "", "Where the scale came from: sheet, dots, a4, letter, dpi or ruler.", str),
@@ -16,5 +19,17 @@ def scale_json(scaling: Scaling) -> Json:
         "scale_origin": scale.origin if scale else None,
         "scale": scale.description if scale else None,
         "scale_marks": scaling.marks.round(2).tolist(),
+        "scale_marks_kind": scaling.marks_kind,
+        "scale_bar": _bar(scale, scaling.leaves[0].outline) if scale and scaling.leaves else None,
         "scale_matrix": (scale.matrix / scale.matrix[2, 2]).tolist() if scale else None,
     }
+
+
+def _bar(scale: Scale, outline: np.ndarray) -> Json:
+    """A round length laid under the leaf, to check the scale by eye."""
+    (left, _), (right, bottom) = outline.min(axis=0), outline.max(axis=0)
+    start, end = scale.to_cm(np.array([[left, bottom], [right, bottom]]))
+    span = max(float(np.hypot(*(end - start))), 1e-6)
+    decade = 10.0 ** np.floor(np.log10(span))
+    cm = float(max((step for step in (2, 5) if step * decade <= span), default=1) * decade)
+    return {"cm": cm, "line": scale.to_px(np.array([start, start + (end - start) * cm / span])).round(1).tolist()}

@@ -55,9 +55,14 @@ def _hex_colour(organ: Organ) -> str | None:
     return "#" + bytes(organ.colour).hex() if organ.colour else None
 
 
-def _teeth(part: str) -> Reader:
-    """Missing without teeth, since a tooth that is not there has no size."""
-    return lambda traits: getattr(traits.form.margin.teeth, part) if _at("form.margin.teeth.count")(traits) else None
+def _teeth(part: str, if_entire: float | None = None) -> Reader:
+    def read(traits: Traits) -> float | None:
+        if not (traits.form and traits.words and traits.words.margin):
+            return None
+        teeth = traits.form.margin.teeth
+        return getattr(teeth, part) if teeth.are_real else if_entire
+
+    return read
 
 
 _SIZES = (
@@ -100,7 +105,7 @@ TRAITS = (
     _trait("base_angle", "°", "form.base.middle", "The base model's opening. Above 180 the base is notched."),
     _trait("apex_angle", "°", "form.apex.middle", "The apex model's opening. Above 180 the apex is notched."),
     _trait("lobes", "", "form.margin.lobes", "Lobes on the blade, or their mean number on a clear leaflet."),
-    _trait("teeth", "", "form.margin.teeth.count", "Teeth on the blade, or their mean number on a clear leaflet."),
+    _trait("teeth", "", _teeth("count", 0), "Teeth on the blade, or their mean number on a clear leaflet."),
     _trait("tooth_height", "", _teeth("height"), "The teeth's mean height, as a share of the blade's size."),
     _trait("tooth_spacing", "", _teeth("spacing"), "The teeth's mean width, as a share of the blade's size."),
     _trait("tooth_sharpness", "", _teeth("sharpness"), "From -1, round tips and sharp sinuses, to 1, the reverse."),

@@ -13,13 +13,18 @@ MOST_OVAL = 1.5
 SIZE_RATIO = 1.6
 LARGEST_RADIUS = 0.08  # of the side
 HOPELESS = 3.0
+MOST_RIVALS = 3  # among more spots of the dots' size, some four make a square by chance
 
 
 def find_dots(photo: Photo, spots: Spots) -> tuple[Spots, bool] | None:
     """The four dots that fit a square best, and whether they fit well enough."""
-    ranked = [(_strain(photo, four), four) for four in foursomes(photo, spots[~spots.is_ring])]
-    strain, four = min(ranked, key=lambda pair: pair[0], default=(HOPELESS, spots))
-    return (four, strain <= 1) if strain < HOPELESS else None
+    dots = spots[~spots.is_ring]
+    ranked = [(_strain(photo, four), four) for four in foursomes(photo, dots)]
+    strain, four = min(ranked, key=lambda pair: pair[0], default=(HOPELESS, dots))
+    if strain >= HOPELESS:
+        return None
+    rivals = (np.linalg.det(dots.axes) > np.linalg.det(four.axes).min() / 2).sum() - 4
+    return four, bool(strain <= 1 and rivals <= MOST_RIVALS)
 
 
 def _strain(photo: Photo, four: Spots) -> float:

@@ -11,7 +11,7 @@ from leafseg_core.outline import Doubt, Leaf, Segmentation
 from leafseg_core.scale import dots, sheet_layout
 from leafseg_core.scale.plain_paper import find_paper
 from leafseg_core.scale.plane import Scale, clockwise, from_rectangle, is_convex, misfit
-from leafseg_core.scale.sheet import Sheet, find_sheet, printed_zoom, read_sheet
+from leafseg_core.scale.sheet import PRINTER_TOLERANCE, Sheet, find_sheet, printed_zoom, read_sheet, unread_rings
 from leafseg_core.scale.spec import Kind, ScaleSpec
 from leafseg_core.scale.spots import Spots, exact_centres, find_spots
 
@@ -28,6 +28,7 @@ class Scaling:
     scale: Scale | None
     warnings: tuple[Doubt, ...]
     marks: np.ndarray  # (N, 2): what the scale rests on, or the marks that fitted badly
+    marks_kind: Kind
     leaves: tuple[Leaf, ...]  # the segmentation's, less what turned out to be marks or table
 
 
@@ -35,6 +36,7 @@ class Scaling:
 class _Attempt:
     outcome: Scale | Doubt | None
     marks: np.ndarray
+    caution: Doubt | None = None  # about a scale that stands all the same
 
 
 def find_scale(segmentation: Segmentation, spec: ScaleSpec | None = None) -> Scaling:
@@ -42,26 +44,23 @@ def find_scale(segmentation: Segmentation, spec: ScaleSpec | None = None) -> Sca
     photo, leaves = segmentation.photo, segmentation.leaves
     spots = find_spots(photo)
     placed = np.array(spec.marks)[clockwise(np.array(spec.marks))] if spec.marks else None
-    sheet = find_sheet(photo, spots)
+    if spec.kind == "sheet" and placed is not None:
+        sheet = read_sheet(photo, placed) if is_convex(placed) else None
+    else:
+        sheet = find_sheet(photo, spots)
 
-    match spec.kind:
-        case "sheet":
-            if placed is not None:
-                sheet = read_sheet(photo, placed) if is_convex(placed) else None
-            attempt = _from_sheet(photo, sheet, spec) if sheet else _without_sheet(spots, placed)
-        case "dots":
-            attempt = _from_dots(photo, spots, spec, placed)
-        case "a4" | "letter":
-            attempt = _from_paper(photo, spec, placed)
-        case "dpi":
-            attempt = _Attempt(_from_dpi(photo, spec), _NO_MARKS)
-        case "ruler":
-            attempt = _Attempt(_from_ruler(spec), np.array(spec.marks).reshape(-1, 2))
-    if sheet and spec.kind != "sheet" and placed is None and not isinstance(attempt.outcome, Scale):
+    # The sheet states its own size, so only a figure or marks given for this very photo outrank it.
+    is_overruled = spec.kind != "sheet" and (placed is not None or (spec.kind == "dpi" and bool(spec.size)))
+    if sheet and not is_overruled:
         attempt = _from_sheet(photo, sheet, spec)
+        if spec.kind in (*sheet_layout.PAPERS, "dpi") and isinstance(attempt.outcome, Doubt):
+            other = _attempt(photo, spots, spec, placed)
+            attempt = other if isinstance(other.outcome, Scale) else attempt
+    else:
+        attempt = _attempt(photo, spots, spec, placed)
 
     scale = attempt.outcome if isinstance(attempt.outcome, Scale) else None
-    warnings = [attempt.outcome] if isinstance(attempt.outcome, Doubt) else []
+    warnings = [doubt for doubt in (attempt.outcome, attempt.caution) if isinstance(doubt, Doubt)]
     if sheet:
         printed = [float(sheet.is_printed_at(leaf.outline).mean()) for leaf in leaves]
         if any(0 < share < 1 for share in printed):
@@ -71,7 +70,22 @@ def find_scale(segmentation: Segmentation, spec: ScaleSpec | None = None) -> Sca
         leaves = tuple(leaf for leaf in leaves if not _is_mark(leaf, attempt.marks))
     elif scale and spec.kind in sheet_layout.PAPERS:
         leaves = tuple(leaf for leaf in leaves if polygons.contains(attempt.marks, leaf.outline).mean() > 0.25)
-    return Scaling(scale, tuple(warnings), attempt.marks, leaves)
+    marks_kind = "sheet" if sheet and attempt.marks is sheet.corners else spec.kind
+    return Scaling(scale, tuple(warnings), attempt.marks, marks_kind, leaves)
+
+
+def _attempt(photo: Photo, spots: Spots, spec: ScaleSpec, placed: np.ndarray | None) -> _Attempt:
+    match spec.kind:
+        case "sheet":
+            return _without_sheet(photo, spots, placed)
+        case "dots":
+            return _from_dots(photo, spots, spec, placed)
+        case "a4" | "letter":
+            return _from_paper(photo, spec, placed)
+        case "dpi":
+            return _Attempt(_from_dpi(photo, spec), _NO_MARKS)
+        case "ruler":
+            return _Attempt(_from_ruler(spec), np.array(spec.marks).reshape(-1, 2))
 
 
 _ON_MARKS = Doubt(
@@ -92,27 +106,26 @@ def _from_sheet(photo: Photo, sheet: Sheet, spec: ScaleSpec) -> _Attempt:
     if misfit(sheet.to_photo, photo.width, photo.height) > dots.MOST_MISFIT:
         return _Attempt(_bad_fit("the sheet looks bent or stretched. Lay it flat."), sheet.corners)
     description = f"leafseg sheet, {sheet.name}"
-    zoom = 1.0
+    zoom, caution = 1.0, None
     if spec.check_cm:
         zoom = spec.check_cm / sheet_layout.CHECK_RULER_CM
         description += f", printed at {100 * zoom:.4g}%"
-    elif seen := printed_zoom(photo, sheet):
-        message = f"No scale: the sheet seems printed at {seen:.0%}. Measure its check ruler and give that length."
-        return _Attempt(Doubt("sheet-rescaled", message), sheet.corners)
+    if (seen := printed_zoom(photo, sheet)) and abs(seen - zoom) > PRINTER_TOLERANCE:
+        advice = f"the sheet seems printed at {seen:.0%}. Measure its check ruler and give that length."
+        if not spec.check_cm:
+            return _Attempt(Doubt("sheet-rescaled", f"No scale: {advice}"), sheet.corners)
+        caution = Doubt("sheet-rescaled", f"The scale allows for a print at {zoom:.0%}, but {advice}")
     to_photo = from_rectangle(sheet.corners, sheet.width * zoom / 10, sheet.height * zoom / 10)
-    return _Attempt(Scale("sheet", description, np.linalg.inv(to_photo)), sheet.corners)
+    return _Attempt(Scale("sheet", description, np.linalg.inv(to_photo)), sheet.corners, caution)
 
 
-def _without_sheet(spots: Spots, placed: np.ndarray | None) -> _Attempt:
+def _without_sheet(photo: Photo, spots: Spots, placed: np.ndarray | None) -> _Attempt:
     """Silent, unless the user placed marks or the photo shows most of a sheet."""
     if placed is not None:
         return _Attempt(_bad_fit("the sheet cannot be read between these marks. Put one on each ring."), placed)
-    rings = spots[spots.is_ring][:4]
-    areas = np.linalg.det(rings.axes)
-    rings = rings[areas > areas.max(initial=0) / 3]
-    if len(rings) < 3 or polygons.area(rings.centres[clockwise(rings.centres)]) < 100 * np.pi * areas.max():
-        return _Attempt(None, _NO_MARKS)
-    return _Attempt(_not_found("keep the sheet's four rings, and a strip between them, in view."), rings.centres)
+    rings = unread_rings(photo, spots)
+    message = "keep the sheet's four rings, and a strip between them, in view."
+    return _Attempt(_not_found(message) if len(rings) else None, rings)
 
 
 def _from_dots(photo: Photo, spots: Spots, spec: ScaleSpec, placed: np.ndarray | None) -> _Attempt:

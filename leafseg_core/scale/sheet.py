@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from leafseg_core.imaging import polygons
 from leafseg_core.imaging.photo import Photo
 from leafseg_core.scale import sheet_layout as layout
-from leafseg_core.scale.corners import foursomes
-from leafseg_core.scale.plane import from_rectangle, project
+from leafseg_core.scale.corners import SMALLEST_SHARE, foursomes
+from leafseg_core.scale.plane import clockwise, from_rectangle, project
 from leafseg_core.scale.spots import Spots, brightness, exact_centres
 
 BESIDE_STRIP = 0.022  # of the long side: bare paper lies this far from a strip's middle
@@ -62,14 +63,28 @@ def read_sheet(photo: Photo, corners: np.ndarray) -> Sheet | None:
     return None
 
 
+def unread_rings(photo: Photo, spots: Spots) -> np.ndarray:
+    """The centres of three or four rings that stand as a sheet's do, or none. Digits on a ruler are rings too."""
+    rings = spots[spots.is_ring][:4]
+    sizes = np.linalg.det(rings.axes) ** 0.5
+    rings = rings[sizes > 0.6 * sizes.max(initial=0)]
+    if len(rings) >= 3:
+        sides = polygons.side_lengths(rings.centres[:3]) / sizes[:3].mean() * layout.RING_RADIUS
+        expected = np.array([*layout.rectangle("a4"), np.hypot(*layout.rectangle("a4"))])
+        is_large = polygons.area(rings.centres[:3]) > 2 * SMALLEST_SHARE * photo.width * photo.height
+        if is_large and (np.abs(np.sort(sides) / expected - 1) < 0.25).all():
+            return rings.centres[clockwise(rings.centres)]
+    return np.empty((0, 2))
+
+
 def printed_zoom(photo: Photo, sheet: Sheet) -> float | None:
-    """How a printer scaled the sheet, where the paper's four edges show that it did."""
+    """How a printer scaled the sheet, where the four edges of A4 or Letter paper show it."""
     spans = [_paper_span(photo, sheet, axis) for axis in (0, 1)]
     if None in spans:
         return None
     zooms = np.array(list(layout.PAPERS.values())) / np.array(spans)
     fitting = zooms[np.ptp(zooms, axis=1) < PRINTER_TOLERANCE].mean(axis=1)
-    return float(fitting[0]) if len(fitting) and abs(fitting[0] - 1) > PRINTER_TOLERANCE else None
+    return float(fitting[0]) if len(fitting) else None
 
 
 def _paper_span(photo: Photo, sheet: Sheet, axis: int) -> float | None:

@@ -17,8 +17,8 @@ EYE_RADIUS = 2.6  # of the white middle of a ring
 BAND = 8.0  # all that is printed lies this near to a side of the rectangle
 CELL_HEIGHT = 4.0
 
-SIZE_BITS = 10
-CHECK_BITS = 10
+SIZE_BITS = 9
+CHECK_BITS = 16
 CELLS = 2 * SIZE_BITS + CHECK_BITS
 CELL_EDGES = np.linspace(0.08, 0.92, CELLS + 1)  # as shares of the side, since the reader knows no lengths yet
 
@@ -32,7 +32,7 @@ def rectangle(paper: str) -> tuple[int, int]:
 def encode(width: int, height: int) -> np.ndarray:
     """Which cells of a strip are black."""
     sizes = width << SIZE_BITS | height
-    check = binascii.crc_hqx(sizes.to_bytes(3), 0xFFFF) % (1 << CHECK_BITS)
+    check = binascii.crc_hqx(sizes.to_bytes(3), 0xFFFF)
     return np.array([digit == "1" for digit in f"{sizes << CHECK_BITS | check:0{CELLS}b}"])
 
 

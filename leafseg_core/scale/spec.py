@@ -19,7 +19,7 @@ SPEC_HELP = (
 
 @dataclass(frozen=True)
 class ScaleSpec:
-    """The printed sheet is looked for whatever the kind, and serves where the kind's own marks are missing."""
+    """The printed sheet is looked for whatever the kind, and only placed marks or a given dpi outrank it."""
 
     kind: Kind = "sheet"
     size: float | None = None  # centimetres between the dots or the ruler's marks, or dots per inch

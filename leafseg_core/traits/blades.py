@@ -62,6 +62,11 @@ def nearest(ring: np.ndarray, point: np.ndarray) -> int:
     return int(((ring[:, 0] - point[0]) ** 2 + (ring[:, 1] - point[1]) ** 2).argmin())
 
 
+def miss(ring: np.ndarray, point: np.ndarray) -> float:
+    """How far a point lies outside a ring."""
+    return 0.0 if polygons.contains(ring, point[None])[0] else float(np.hypot(*(ring[nearest(ring, point)] - point)))
+
+
 def evenly(line: np.ndarray, count: int) -> np.ndarray:
     """`count` complex points at equal steps along an open (N, 2) line, its ends included."""
     points = as_complex(line)

@@ -7,17 +7,20 @@ import numpy as np
 
 from leafseg_core.imaging import polygons
 from leafseg_core.leaflets.structure import Structure
-from leafseg_core.traits.blades import as_complex, as_points, evenly, nearest
+from leafseg_core.traits.blades import as_complex, as_points, evenly, miss, nearest
 from leafseg_core.traits.edits import Points, TraitEdits
 from leafseg_core.traits.sizes import Amount, Plane
 
 # Shares of the square root of the leaf's area.
-SMALLEST_GAP = 0.02
+SMALLEST_SHAPED = 0.02  # a smaller opening has no shape to judge by
+BESIDE_AXIS = 0.12
 LONGEST_OVERLAP = 0.3
 LINE_REACH = 0.25  # a margin line's ends lie this near to the leaf that it belongs to
 
+RIM_REACH_PX = 3  # a later stroke may move the rim that the user pointed at
 LINE_POINTS = 400
 WIDEST_CORNER = np.radians(80)
+ROUND_FROM = np.radians(100)
 WIDEST_SINUS = np.radians(110)
 MOST_ASKEW = np.radians(35)
 
@@ -39,21 +42,24 @@ def find_openings(
         return ()
     owners = _owners(rings, structure)
     areas = [plane.area(ring) for ring in rings]
-    if structure.arrangement == "simple":
-        size = polygons.area(outline) ** 0.5
-        margin = _Corners(outline, 0.03 * size)
-        gaps = [
-            area.px > (SMALLEST_GAP * size) ** 2 and _closes_a_sinus(ring, margin, size)
-            for ring, area in zip(rings, areas, strict=True)
-        ]
-    else:
-        gaps = [owner is None for owner in owners]
-    for points, is_gap in ((edits.gaps, True), (edits.holes, False)):
-        if points:
-            taps = np.array(points)
-            gaps = [
-                is_gap if polygons.contains(ring, taps).any() else was for ring, was in zip(rings, gaps, strict=True)
-            ]
+    size = polygons.area(outline) ** 0.5
+    margin = _Corners(outline, 0.03 * size)
+    gaps = []
+    for ring, area, owner in zip(rings, areas, owners, strict=True):
+        is_between_leaflets = structure.arrangement != "simple" and owner is None
+        if area.px < (SMALLEST_SHAPED * size) ** 2:
+            gaps.append(is_between_leaflets and _could_part_leaflets(ring, structure, size))
+            continue
+        # Where two margins cross they leave a sharp corner. A bite is round.
+        corners = _Corners(ring, polygons.perimeter(ring) / 16)
+        if is_between_leaflets and corners.angle.min() < ROUND_FROM and _could_part_leaflets(ring, structure, size):
+            gaps.append(True)
+        else:
+            gaps.append(_closes_a_sinus(corners, margin, size))
+    for point, is_gap in edits.openings:
+        misses = [miss(ring, np.array(point)) for ring in rings]
+        if min(misses) < RIM_REACH_PX:
+            gaps[misses.index(min(misses))] = is_gap
     return tuple(map(Opening, rings, areas, gaps, owners))
 
 
@@ -95,6 +101,14 @@ def _owners(rings: Sequence[np.ndarray], structure: Structure) -> list[int | Non
     return owners
 
 
+def _could_part_leaflets(ring: np.ndarray, structure: Structure, size: float) -> bool:
+    """Leaflets part where they leave the axis. Sprays of needles or of tiny leaflets have gaps anywhere."""
+    if not structure.leaflets:
+        return True
+    rim = as_complex(ring[:: max(len(ring) // 32, 1)])
+    return bool(np.abs(rim[:, None] - evenly(structure.axis, 64)).min() < BESIDE_AXIS * size)
+
+
 class _Corners:
     """A ring's points, with the angle that it encloses at each and the direction in which that corner points."""
 
@@ -106,12 +120,9 @@ class _Corners:
         self.pointing = -(back + ahead)
 
 
-def _closes_a_sinus(ring: np.ndarray, margin: _Corners, size: float) -> bool:
-    """Whether two lobes cross here: the opening's sharp end and a notch in the margin point at each other."""
+def _closes_a_sinus(opening: _Corners, margin: _Corners, size: float) -> bool:
+    """Whether two lobes or leaflets cross here: the opening's sharp end and a notch in the margin point at each other."""
     notches = np.flatnonzero(2 * np.pi - margin.angle < WIDEST_SINUS)
-    if not len(notches):
-        return False
-    opening = _Corners(ring, polygons.perimeter(ring) / 12)
     ends = np.flatnonzero(opening.angle < WIDEST_CORNER)
     between = margin.points[notches] - opening.points[ends, None]
     faces_notch = np.abs(np.angle(between * opening.pointing[ends, None].conj())) < MOST_ASKEW

@@ -4,21 +4,21 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-Points = tuple[tuple[float, float], ...]
+Point = tuple[float, float]
+Points = tuple[Point, ...]
 
 
 @dataclass(frozen=True)
 class TraitEdits:
     junctions: Points = ()  # where the blade meets the stalk; the last on a leaf holds
-    gaps: Points = ()  # each lies in an opening that is no damage
-    holes: Points = ()  # each lies in an opening that is damage
+    openings: tuple[tuple[Point, bool], ...] = ()  # a point in or on an opening, and whether that is a gap
     margins: tuple[Points, ...] = ()  # lines drawn where an eaten margin once ran
 
     @staticmethod
     def from_json(edits: Mapping[str, Any] | None) -> "TraitEdits":
         edits = edits or {}
-        junctions, gaps, holes = (_points(edits.get(key, ())) for key in ("junctions", "gaps", "holes"))
-        return TraitEdits(junctions, gaps, holes, tuple(map(_points, edits.get("margins", ()))))
+        openings = tuple((_points([each["at"]])[0], bool(each["is_gap"])) for each in edits.get("openings", ()))
+        return TraitEdits(_points(edits.get("junctions", ())), openings, tuple(map(_points, edits.get("margins", ()))))
 
 
 def _points(pairs: Iterable[Iterable[float]]) -> Points:

@@ -36,6 +36,11 @@ class Teeth:
     lean: float = 0.0  # of the tips towards the apex, as a share of their spacing
     unevenness: float = 0.0  # the deviation of their heights over the mean
 
+    @property
+    def are_real(self) -> bool:
+        """A few stray nicks are bites or noise. The descriptors keep them, so that they change by degrees."""
+        return self.share >= 0.25 and self.count >= 6
+
 
 @dataclass(frozen=True, eq=False)
 class Margin:

@@ -10,7 +10,7 @@ from leafseg_core.imaging.photo import Photo
 from leafseg_core.leaflets.structure import Structure
 from leafseg_core.outline import Doubt, Leaf
 from leafseg_core.scale.plane import Scale
-from leafseg_core.traits.blades import Blade, nearest
+from leafseg_core.traits.blades import Blade, miss
 from leafseg_core.traits.colour import Colour, sample_tissue
 from leafseg_core.traits.damage import Opening, find_openings, restore_margin
 from leafseg_core.traits.descriptors import Descriptors, gather
@@ -162,8 +162,5 @@ def _clearest(blades: list[Blade], structure: Structure) -> list[Blade]:
 
 
 def _tapped_junction(leaf: Leaf, edits: TraitEdits) -> np.ndarray | None:
-    for tap in map(np.array, reversed(edits.junctions)):
-        miss = np.hypot(*(leaf.outline[nearest(leaf.outline, tap)] - tap))
-        if miss < TAP_REACH * leaf.area_px**0.5 or polygons.contains(leaf.outline, tap[None])[0]:
-            return tap
-    return None
+    taps = map(np.array, reversed(edits.junctions))
+    return next((tap for tap in taps if miss(leaf.outline, tap) < TAP_REACH * leaf.area_px**0.5), None)

@@ -65,7 +65,7 @@ def _apex(apex: End) -> str:
 
 def _margin(form: Form) -> str | None:
     teeth = form.margin.teeth
-    if teeth.share < 0.25 or teeth.count < 6:
+    if not teeth.are_real:
         return "entire" if form.pixel < 1 / FEWEST_PIXELS else None
     if teeth.sharpness < -0.2:
         return "crenate"

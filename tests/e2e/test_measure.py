@@ -1,0 +1,106 @@
+import re
+
+import numpy as np
+from playwright.sync_api import expect
+from pytest import approx
+
+from bench.sheet_scenes import View, render
+from tests import pictures
+from tests.e2e.driving import choose, drag_on_photo, open_tab, settled, tap_photo
+
+DOTS = [(120, 32), (580, 32), (580, 492), (120, 492)]  # 20 px to the centimetre on a 23 cm square
+
+
+def eaten_leaf(dots=DOTS):
+    """12 cm of blade on 3 cm of stalk, with a hole of 1.54 cm² and a bite in the margin."""
+    tissue = pictures.coverage([pictures.blade((260, 260), (500, 260), 140), pictures.line((200, 260), (270, 260), 5)])
+    lost = pictures.coverage([pictures.disc((400, 270), 14), pictures.disc((360, 190), 22)])
+    marks = pictures.coverage([pictures.disc(dot, 7) for dot in dots])
+    return pictures.photo((tissue * (1 - lost), pictures.GREEN), (marks, (25, 25, 25)))
+
+
+def show(app, rgb, name):
+    choose(app, rgb, name)
+    expect(app.get_by_role("heading", name=name)).to_be_visible()
+    settled(app)
+    open_tab(app, "measure")
+
+
+def figure(app, term):
+    settled(app)
+    text = app.locator(".facts div", has=app.get_by_text(term, exact=True)).locator("dd").inner_text()
+    return float(re.sub(r"[^\d.]", "", text))
+
+
+def set_scale(app, kind, size):
+    app.get_by_role("button", name=re.compile("Set a scale|Change")).click()
+    app.get_by_label("Scale from").select_option(kind)
+    app.get_by_role("spinbutton").fill(str(size))
+    app.get_by_role("button", name="Use for this").click()
+    settled(app)
+
+
+def test_scales_are_chosen_remembered_and_placed_by_hand(app):
+    scale = app.get_by_test_id("scale")
+    show(app, eaten_leaf(), "first.png")
+    expect(scale).to_have_text("No scale: sizes are in pixels")
+    assert figure(app, "Width") == approx(140, rel=0.04)
+
+    set_scale(app, "dots", 23)
+    expect(scale).to_have_text("Scale: four dots, 23 cm apart")
+    area = figure(app, "Projected area")
+    drag_on_photo(app, [DOTS[2], (400, 420), (300, 400)])
+    expect(app.get_by_text("not four like dots")).to_be_visible()
+    expect(scale).to_contain_text("No scale")
+    drag_on_photo(app, [(300, 400), (500, 480), DOTS[2]])
+    expect(scale).to_contain_text("four dots")
+    assert figure(app, "Projected area") == approx(area, rel=0.015)
+
+    app.reload()
+    show(app, eaten_leaf(DOTS[:2]), "second.png")
+    app.get_by_role("button", name="Tap the marks yourself").click()
+    for dot in DOTS:
+        tap_photo(app, *dot)
+    expect(scale).to_have_text("Scale: four dots, 23 cm apart")
+    assert figure(app, "Projected area") == approx(area, rel=0.015)
+
+    set_scale(app, "ruler", 46)
+    for dot in DOTS[:2]:
+        tap_photo(app, *dot)
+    expect(scale).to_have_text("Scale: 46 cm on a ruler")
+    assert figure(app, "Projected area") == approx(4 * area, rel=0.015)
+
+    scene = render(View(side=1200, tilt=20, turn=10))
+    show(app, scene.rgb, "third.png")
+    expect(scale).to_have_text("Scale: leafseg sheet, A4")
+    assert figure(app, "Projected area") == approx(scene.area_cm2, rel=0.015)
+
+
+def test_the_sheet_downloads_and_measurements_are_corrected_by_touch(app):
+    app.get_by_role("button", name="Measuring sheet").click()
+    with app.expect_download() as arriving:
+        app.get_by_role("button", name="Letter PDF").click()
+    assert arriving.value.path().read_bytes().startswith(b"%PDF")
+    app.get_by_role("button", name="Close").click()
+
+    show(app, eaten_leaf(), "leaf.png")
+    set_scale(app, "dots", 23)
+    assert figure(app, "Holes (1)") == approx(np.pi * 0.7**2, rel=0.08)
+    expect(app.get_by_test_id("description")).to_contain_text("apex acute")
+
+    app.get_by_role("button", name="Stalk ends").click()
+    tap_photo(app, 230, 262)
+    assert figure(app, "Stalk") == approx(1.5, abs=0.15)
+
+    app.get_by_role("button", name="Hole or gap").click()
+    tap_photo(app, 400, 270)
+    expect(app.get_by_text("Holes (1)")).to_be_hidden()
+    assert figure(app, "Eaten") == 0
+    tap_photo(app, 420, 270)  # beside it is near enough
+    expect(app.get_by_text("Holes (1)")).to_be_visible()
+
+    app.get_by_role("button", name="Eaten margin").click()
+    drag_on_photo(app, [(330, 193), (360, 190), (390, 193)])
+    assert figure(app, "Margin, estimate") == approx(np.pi * 1.1**2 / 2, rel=0.15)
+    app.get_by_role("button", name="Undo").click()
+    expect(app.get_by_text("Margin, estimate")).to_be_hidden()

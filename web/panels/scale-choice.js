@@ -1,0 +1,135 @@
+// The dialogs for choosing a scale and printing the sheet, and the choice that outlasts a photo.
+import { html, nothing } from "lit-html";
+import { live } from "lit-html/directives/live.js";
+import { Printer } from "lucide-static";
+import { openDialog } from "../ui/dialog.js";
+import { icon } from "../ui/icon.js";
+import { saveFile } from "../ui/save.js";
+
+/** @typedef {"sheet" | "dots" | "a4" | "letter" | "dpi" | "ruler"} Kind */
+/** @typedef {{kind: Kind, size?: number | null, check_cm?: number | null, marks?: import("../types.js").Point[]}} Spec */
+/** @typedef {{key: "size" | "check_cm", label: string, min: number, max: number, blank?: string}} Figure */
+
+const STORAGE_KEY = "leafseg:scale";
+
+/** @type {Record<Kind, {name: string, help: string, marks: number, tap?: string, figure?: Figure}>} */
+export const KINDS = {
+  sheet: {
+    name: "The leafseg sheet, or no scale",
+    help: "The sheet is found by itself, and corrects for tilt. Keep its four rings in the photo.",
+    marks: 4,
+    tap: "the middle of each ring",
+    figure: { key: "check_cm", label: "Its check ruler's length, if not 10 cm", min: 2.5, max: 40, blank: "10" },
+  },
+  a4: {
+    name: "A whole plain A4 sheet",
+    help: "Keep all four edges in the photo, on a darker surface.",
+    marks: 4,
+    tap: "each corner of the paper",
+  },
+  letter: {
+    name: "A whole plain Letter sheet",
+    help: "Keep all four edges in the photo, on a darker surface.",
+    marks: 4,
+    tap: "each corner of the paper",
+  },
+  dots: {
+    name: "Four dots on a square",
+    help: "As for LeafByte. Measure from the middle of one dot to the middle of the next.",
+    marks: 4,
+    tap: "the middle of each dot",
+    figure: { key: "size", label: "The square's side, in cm", min: 0.1, max: 1000 },
+  },
+  ruler: {
+    name: "Two taps on a ruler",
+    help: "A ruler cannot correct for tilt: hold the camera square to the leaf.",
+    marks: 2,
+    figure: { key: "size", label: "The length that you will tap, in cm", min: 0.01, max: 1000 },
+  },
+  dpi: {
+    name: "A scan's dpi",
+    help: "For scanners only. A camera's dpi says nothing about size.",
+    marks: 0,
+    figure: { key: "size", label: "Dots per inch", min: 10, max: 100000, blank: "The file's own" },
+  },
+};
+
+/** @returns {Spec} */
+export const rememberedScale = () => JSON.parse(localStorage.getItem(STORAGE_KEY) ?? '{"kind": "sheet"}');
+
+/**
+ * @param {Spec} current
+ * @param {(spec: Spec) => void} use
+ */
+export function chooseScale(current, use) {
+  let { kind } = current;
+  openDialog({
+    title: "Scale",
+    render(dialog) {
+      const { help, figure } = KINDS[kind];
+      /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
+      const submit = (event) => {
+        event.preventDefault();
+        const typed = Number(new FormData(event.currentTarget).get("figure")) || null;
+        const spec = { kind, check_cm: current.check_cm, ...(figure && { [figure.key]: typed }) };
+        // Correcting only the figure keeps the marks that were placed.
+        use(kind === current.kind ? { ...spec, marks: current.marks } : spec);
+        dialog.close();
+        localStorage.setItem(STORAGE_KEY, JSON.stringify(spec));
+      };
+      /** @param {Event & {currentTarget: HTMLSelectElement}} event */
+      const pick = (event) => {
+        kind = /** @type {Kind} */ (event.currentTarget.value);
+        dialog.redraw();
+      };
+      const known = figure && (kind === current.kind || figure.key === "check_cm") ? current[figure.key] : null;
+      return html`<form class="stack" @submit=${submit}>
+        <label class="field">Scale from
+          <select @change=${pick}>
+            ${Object.entries(KINDS).map(
+              ([value, { name }]) => html`<option value=${value} ?selected=${value === kind}>${name}</option>`,
+            )}
+          </select>
+        </label>
+        <p class="muted">${help}</p>
+        ${figure ? figureField(figure, known) : nothing}
+        ${kind === "sheet" ? sheetButtons() : nothing}
+        <button class="button primary">Use for this and later photos</button>
+      </form>`;
+    },
+  });
+}
+
+export function offerSheet() {
+  openDialog({
+    title: "Measuring sheet",
+    render: () => html`<p>Lay a leaf on this sheet and it is measured in centimetres, even from an angle.</p>
+      <p>Print it at actual size (100%), not “fit to page”. Then check that its ruler is 10 cm long.</p>
+      ${sheetButtons()}`,
+  });
+}
+
+/**
+ * @param {Figure} figure
+ * @param {number | null | undefined} value
+ */
+const figureField = ({ label, min, max, blank }, value) => html`<label class="field">${label}
+  <input name="figure" type="number" inputmode="decimal" step="any" min=${min} max=${max}
+    placeholder=${blank ?? ""} ?required=${!blank} .value=${live(String(value ?? ""))} />
+</label>`;
+
+const sheetButtons = () =>
+  html`<div class="row">
+    ${["A4", "Letter"].map(
+      (paper) =>
+        html`<button type="button" class="button grow" @click=${() => saveSheet(paper.toLowerCase())}>
+          ${icon(Printer)}${paper} PDF</button>`,
+    )}
+  </div>`;
+
+/** @param {string} paper */
+async function saveSheet(paper) {
+  const response = await fetch(`sheet-${paper}.pdf`);
+  if (!response.ok) throw new Error(`The sheet could not be fetched (${response.status}).`);
+  await saveFile(new File([await response.blob()], `leafseg-sheet-${paper}.pdf`, { type: "application/pdf" }));
+}
