@@ -121,7 +121,7 @@ class _Corners:
 
 
 def _closes_a_sinus(opening: _Corners, margin: _Corners, size: float) -> bool:
-    """Whether two lobes or leaflets cross here: the opening's sharp end and a notch in the margin point at each other."""
+    """Whether two margins cross here: a sharp end of the opening and a notch in the outline face each other."""
     notches = np.flatnonzero(2 * np.pi - margin.angle < WIDEST_SINUS)
     ends = np.flatnonzero(opening.angle < WIDEST_CORNER)
     between = margin.points[notches] - opening.points[ends, None]
