@@ -4,8 +4,6 @@ import json
 import shutil
 import subprocess
 import sys
-import tempfile
-import zipfile
 from pathlib import Path
 
 from tooling.cache import ROOT, cached
@@ -39,15 +37,18 @@ def pyodide_version() -> str:
     return json.loads((PYODIDE / "package.json").read_bytes())["version"]
 
 
+def wheels() -> Path:
+    """A folder with the wheels that the page needs."""
+    options = ["--quiet", "--no-deps", "--require-hashes", "--only-binary=:all:", *PYODIDE_TAGS]
+    download = [sys.executable, "-m", "pip", "download", *options, "--requirement", str(PINS), "--dest"]
+    return cached("wheels", [PINS.read_bytes()], lambda folder: subprocess.run([*download, folder], check=True))
+
+
 def site_packages() -> Path:
-    """A folder with the page's wheels unpacked in it."""
+    """A folder with those wheels unpacked in it."""
 
-    def download(folder: Path) -> None:
-        with tempfile.TemporaryDirectory() as wheels:
-            options = ["--quiet", "--no-deps", "--require-hashes", "--only-binary=:all:", *PYODIDE_TAGS]
-            subprocess.run([sys.executable, "-m", "pip", "download", *options, "-r", PINS, "-d", wheels], check=True)
-            for wheel in Path(wheels).iterdir():
-                with zipfile.ZipFile(wheel) as archive:
-                    archive.extractall(folder)
+    def unpack(folder: Path) -> None:
+        for wheel in wheels().iterdir():
+            shutil.unpack_archive(wheel, folder, "zip")
 
-    return cached("site-packages", [PINS.read_bytes()], download)
+    return cached("site-packages", [PINS.read_bytes()], unpack)

@@ -14,7 +14,7 @@ const pyodide = await loadPyodide({
 const reachable = [import.meta.dirname, process.cwd(), realpathSync(tmpdir()), argv[0], ...importPath.split(":")];
 for (const folder of new Set(reachable.filter(Boolean).map((path) => `/${path.split("/")[1]}`))) {
   pyodide.FS.mkdirTree(folder);
-  pyodide.FS.mount(pyodide.FS.filesystems.NODEFS, { root: folder }, folder);
+  pyodide.FS.mount(/** @type {any} */ (pyodide.FS).filesystems.NODEFS, { root: folder }, folder);
 }
 pyodide.FS.chdir(process.cwd());
 

@@ -1,5 +1,8 @@
 """Serves a built site to this computer."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -20,3 +23,14 @@ class _Handler(SimpleHTTPRequestHandler):
 def site_server(folder: Path, port: int = 0) -> ThreadingHTTPServer:
     """Bound, but not yet serving. Port 0 takes a free one."""
     return ThreadingHTTPServer(("127.0.0.1", port), partial(_Handler, directory=str(folder)))
+
+
+@contextmanager
+def serving(site: Path) -> Iterator[str]:
+    """Serve in the background, under the folder's own name as GitHub Pages would, and give the address."""
+    with site_server(site.parent) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://localhost:{server.server_port}/{site.name}/"
+        finally:
+            server.shutdown()

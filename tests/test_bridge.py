@@ -1,0 +1,41 @@
+import json
+
+import numpy as np
+import pytest
+
+from leafseg_core.bridge import Bridge
+from tests import pictures
+
+LEAF = pictures.leaf()
+
+
+@pytest.fixture
+def bridge():
+    """With photo 1 open: a copy, at a quarter of the size, of a photo of 2800 by 2100."""
+    rgba = np.dstack([pictures.photo((LEAF, pictures.GREEN)), np.full(LEAF.shape, 255, np.uint8)])
+    bridge = Bridge()
+    bridge.open(1, memoryview(rgba.tobytes()), 700, 2800, 2100, None)
+    return bridge
+
+
+def test_results_are_in_the_photos_own_pixels(bridge):
+    result = json.loads(bridge.advance(1, "{}", "outline"))
+    assert (result["width"], result["height"]) == (2800, 2100)
+    assert [leaf["area_px"] for leaf in result["leaves"]] == [pytest.approx(16 * LEAF.sum(), rel=0.01)]
+
+
+def test_stages_add_their_keys(bridge):
+    assert "arrangement" not in json.loads(bridge.advance(1, "{}", "outline"))["leaves"][0]
+    assert json.loads(bridge.advance(1, "{}", "leaflets"))["leaves"][0]["arrangement"] == "simple"
+
+
+def test_a_call_gives_bytes_or_json(bridge):
+    bridge.advance(1, "{}", "outline")
+    assert bridge.call("export.result.mask_file", "{}", {}, 1).startswith(b"\x89PNG")
+    assert json.loads(bridge.call("imaging.photo.detail_size", '{"width": 4000, "height": 3000}', {})) == [2000, 1500]
+
+
+def test_a_closed_photo_is_let_go(bridge):
+    bridge.close(1)
+    with pytest.raises(KeyError):
+        bridge.advance(1, "{}", "outline")
