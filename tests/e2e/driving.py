@@ -1,27 +1,16 @@
 """What a user does to the page, in the photo's own coordinates."""
 
 import io
-import threading
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from tooling.server import site_server
+from tooling.browser import PHONE as PHONE
+from tooling.server import serving as serving
 
-PATIENCE_MS = 90_000
-PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
-
-
-@contextmanager
-def serving(site):
-    """The address of `site`, whose own name is the sub-path."""
-    with site_server(site.parent) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://localhost:{server.server_port}/{site.name}/"
-        server.shutdown()
+PATIENCE_MS = 60_000
 
 
 def as_file(photo, name="leaf.png"):

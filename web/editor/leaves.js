@@ -16,11 +16,11 @@ export const appearance = {
  * @param {number} unit
  * @param {typeof appearance.look} look
  */
-export function drawLeaves({ leaves, width, height }, selected, unit, look) {
+export function drawLeaves({ leaves, width, height }, selected, unit, look, testId = "outline") {
   if (!leaves.length || look === "photo") return nothing;
   const paths = leaves.map(leafPath);
   const frame = `M${-unit} ${-unit}H${width + unit}V${height + unit}H${-unit}Z`;
-  return svg`<g class="leaves ${look}" data-testid="outline">
+  return svg`<g class="leaves ${look}" data-testid=${testId}>
     <path class="surround" d=${frame + paths.join("")} />
     ${paths.map(
       (path, index) => svg`<g class=${index === selected ? "selected" : "other"}>

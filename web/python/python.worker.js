@@ -51,6 +51,7 @@ const api = {
   async start(onProgress) {
     pyodide = await boot(onProgress);
     bridge = pyodide.runPython("from leafseg_core.bridge import Bridge; Bridge()");
+    Object.assign(self, { pyodide }); // for profiling, from the console or from bench/
   },
 
   loadExtras: () => loadExtras(pyodide),
@@ -76,8 +77,6 @@ const api = {
   },
 
   invoke,
-
-  heapBytes: () => /** @type {any} */ (pyodide)._module.HEAPU8.length,
 };
 
 /** @typedef {typeof api} PythonApi */
