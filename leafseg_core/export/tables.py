@@ -21,6 +21,7 @@ PHOTO = (
     Column("confirmed_species", "", "The species that the user confirmed in the notebook.", str),
     Column("notes", "", "The user's notes.", str),
     Column("taken_at", "ISO 8601", "When a notebook's photo was taken, with its zone where that is known.", str),
+    Column("saved_at", "ISO 8601", "When it entered the notebook, with the phone's zone.", str),
     Column("latitude", "°", "WGS 84. Empty unless the notebook's location is on."),
     Column("longitude", "°", "WGS 84. Empty unless the notebook's location is on."),
     Column("accuracy_m", "m", "How far off the phone thought that position might be."),

@@ -1,5 +1,5 @@
 // Photo files to pixels, off the main thread.
-import { wrap } from "comlink";
+import { helperWorker } from "./helper-worker.js";
 
 /**
  * @typedef {object} DecodedPhoto
@@ -11,14 +11,9 @@ import { wrap } from "comlink";
  * @property {import("./metadata.js").Place | null} location
  */
 
-const worker = new Worker("decode.worker.js", { type: "module" });
-/** @type {import("comlink").Remote<typeof import("./decode.worker.js").api>} */
-const decoder = wrap(worker);
-/** @type {Promise<never>} */
-const broken = new Promise((_, reject) => {
-  worker.onerror = () => reject(new Error("the photo reader did not start. Reload the page"));
-});
-broken.catch(() => {}); // reported with the next photo
+/** @type {ReturnType<typeof helperWorker<typeof import("./decode.worker.js").api>>} */
+const withDecoder = helperWorker("decode.worker.js", "the photo reader did not start. Reload the page");
+withDecoder(async () => {}); // starts it before the first photo
 
 /**
  * Rejects with an Error whose message names the file and the cause.
@@ -27,7 +22,7 @@ broken.catch(() => {}); // reported with the next photo
  */
 export async function decodePhoto(file) {
   try {
-    return await Promise.race([decoder.decode(file), broken]);
+    return await withDecoder((decoder) => decoder.decode(file));
   } catch (error) {
     throw new Error(`${file.name}: ${/** @type {Error} */ (error).message}.`, { cause: error });
   }

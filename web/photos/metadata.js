@@ -27,7 +27,7 @@ export function readMetadata(bytes, format) {
  */
 function readTags(bytes) {
   try {
-    const includeTags = { exif: true, gps: true, jfif: true, png: true };
+    const includeTags = /** @type {const} */ ({ exif: true, gps: true, jfif: true, png: true });
     return ExifReader.load(bytes.buffer, { expanded: true, includeTags });
   } catch {
     return {}; // a photo with no tags, or broken ones, is still a photo
@@ -41,7 +41,11 @@ function readTags(bytes) {
 function scanDpi({ exif, jfif, png }) {
   if (exif?.FocalLength || exif?.FNumber || exif?.ExposureTime) return null;
   const stated = [
-    [jfif?.XResolution, jfif?.YResolution, [0, INCH.perInch, INCH.perCentimetre][jfif?.["Resolution Unit"]?.value ?? 0]],
+    [
+      jfif?.XResolution,
+      jfif?.YResolution,
+      [0, INCH.perInch, INCH.perCentimetre][jfif?.["Resolution Unit"]?.value ?? 0],
+    ],
     [png?.["Pixels Per Unit X"], png?.["Pixels Per Unit Y"], png?.["Pixel Units"]?.value === 1 ? INCH.perMetre : 0],
     [exif?.XResolution, exif?.YResolution, [0, 0, INCH.perInch, INCH.perCentimetre][exif?.ResolutionUnit?.value ?? 2]],
   ].map(([x, y, unit]) => [x, y].map((tag) => numberIn(tag) * Number(unit)));

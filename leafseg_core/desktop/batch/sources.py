@@ -25,7 +25,7 @@ def find_sources(paths: Sequence[Path], strokes: Path | None = None) -> list[Sou
     found: dict[tuple[Path, str | None], Source] = {}
     for path in paths:
         for source in _sources_at(path.absolute(), strokes):
-            if not _is_output(source.name):
+            if source.record or not _is_output(source.name):
                 found.setdefault((source.path.parent.resolve() / source.path.name, source.record), source)
     if len({source.name.casefold() for source in found.values()}) == len(found):
         return list(found.values())

@@ -1,0 +1,102 @@
+// Many photos, one after another. Each is saved as its turn comes, so stopping loses nothing.
+import { Session } from "../editor/session.js";
+import { currentCollection } from "./collections.js";
+import { explain, write } from "./database.js";
+import { Keeper } from "./keeper.js";
+import { findRecords, readAnalysis, readPhoto } from "./lookup.js";
+
+/** @typedef {{name: string, collectionId: string, open: () => Promise<Session>}} Task */
+
+/** Fires "change". The figures stay after a run, until `dismiss`. */
+class Queue extends EventTarget {
+  done = 0;
+  total = 0;
+  repeats = 0;
+  /** @type {string[]} */
+  problems = [];
+  isRunning = false;
+  /** @type {Task[]} */
+  #waiting = [];
+
+  /** @param {File[]} files */
+  async addPhotos(files) {
+    const { id: collectionId } = await write(currentCollection);
+    const inOrder = files.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+    this.#add(inOrder.map((file) => ({ name: file.name, collectionId, open: () => Session.open(file) })));
+  }
+
+  /**
+   * Analyses the records that were left without a result. Never unasked: one of them may be what killed the tab.
+   * @param {string} collectionId
+   */
+  async finishWaiting(collectionId) {
+    const waiting = (await findRecords(collectionId)).filter((record) => !record.summary);
+    this.#add(
+      waiting.map((record) => ({
+        name: record.file,
+        collectionId,
+        open: async () =>
+          Session.open(await readPhoto(record), { record, edits: (await readAnalysis(record.id)).edits }),
+      })),
+    );
+  }
+
+  /** Stops after the photo in hand. */
+  cancel() {
+    this.#waiting = [];
+  }
+
+  dismiss() {
+    Object.assign(this, { done: 0, total: 0, repeats: 0, problems: [] });
+    this.#announce();
+  }
+
+  /** @param {Task[]} tasks */
+  #add(tasks) {
+    if (!this.isRunning) this.dismiss();
+    this.#waiting.push(...tasks);
+    this.total += tasks.length;
+    if (!this.isRunning) this.#run();
+    this.#announce();
+  }
+
+  async #run() {
+    this.isRunning = true;
+    const running = new AbortController();
+    addEventListener("beforeunload", (event) => event.preventDefault(), { signal: running.signal });
+    const awake = navigator.wakeLock?.request().catch(() => null); // refused on a low battery
+    for (let task = this.#waiting.shift(); task; task = this.#waiting.shift()) {
+      await this.#process(task).catch((error) => this.problems.push(explain(error)));
+      this.#announce();
+    }
+    running.abort();
+    this.isRunning = false;
+    this.#announce();
+    (await awake)?.release();
+  }
+
+  /** @param {Task} task */
+  async #process({ name, collectionId, open }) {
+    const session = await open();
+    try {
+      const keeper = new Keeper(session, collectionId);
+      await keeper.save();
+      if (keeper.isRepeat && keeper.record?.summary) this.repeats += 1;
+      else if (!keeper.failure) await keeper.finished();
+      if (keeper.failure) {
+        this.cancel(); // the rest would fail in the same way
+        throw new Error(`Stopped at ${name}. ${explain(keeper.failure)}`);
+      }
+      if (session.error) throw new Error(`${name} is saved, but not analysed. ${session.error.message}`);
+      this.done += 1;
+    } finally {
+      session.close();
+    }
+  }
+
+  #announce() {
+    this.dispatchEvent(new Event("change"));
+  }
+}
+
+export const queue = new Queue();

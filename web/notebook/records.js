@@ -1,0 +1,232 @@
+// Records: adding and changing them. Each write is one transaction, so tabs cannot cross.
+import { currentCollection, following, takeSampleId } from "./collections.js";
+import { write } from "./database.js";
+import { shelf } from "./lookup.js";
+import { count, isDoubtful } from "./tally.js";
+import { withZone } from "./time.js";
+
+/** @typedef {import("./database.js").LeafRecord} LeafRecord */
+/** @typedef {import("./database.js").Transaction} Transaction */
+/** @typedef {{edits: any, result: any}} Analysis The result is null until the edits have been computed. */
+
+/** What a user can change, apart from the analysis. */
+export const FIELDS = /** @type {const} */ ([
+  "sample_id",
+  "notes",
+  "confirmed_species",
+  "location",
+  "checked",
+  "deleted",
+]);
+
+/** Another tab has corrected the record since this one read it. */
+export class Conflict extends Error {}
+
+/**
+ * Saves a photo as a new record. If the collection has that very photo already, gives that record instead.
+ * @param {File} file
+ * @param {{taken_at: string, location: LeafRecord["location"], edits: object, collection_id?: string}} fields
+ * @returns {Promise<{record: LeafRecord, isNew: boolean}>}
+ */
+export async function addRecord(file, { taken_at, location, edits, collection_id }) {
+  const photo = await file.arrayBuffer();
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", photo));
+  const photo_hash = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return write(async (transaction) => {
+    const chosen = collection_id && (await transaction.objectStore("collections").get(collection_id));
+    const collection = chosen || (await currentCollection(transaction));
+    const twins = await transaction.objectStore("records").index("photo").getAll([collection.id, photo_hash]);
+    const twin = twins.find((record) => !record.deleted);
+    if (twin) return { record: twin, isNew: false };
+
+    const now = Date.now();
+    /** @type {LeafRecord} */
+    const record = {
+      id: crypto.randomUUID(),
+      collection_id: collection.id,
+      file: file.name,
+      photo_bytes: photo.byteLength,
+      photo_hash,
+      saved_at: withZone(new Date(now)),
+      created_at: now,
+      sample_id: await takeSampleId(transaction, collection),
+      taken_at,
+      notes: "",
+      confirmed_species: "",
+      location,
+      checked: false,
+      deleted: false,
+      summary: null,
+      changed: { analysis: now, ...(location && { location: now }) },
+      backed_up: false,
+    };
+    await transaction.objectStore("photos").add(photo, record.id);
+    await putAnalysis(transaction, record.id, { edits, result: null }, null);
+    return { record: await putRecord(transaction, record), isNew: true };
+  });
+}
+
+/**
+ * @param {string} id
+ * @param {Partial<Pick<LeafRecord, (typeof FIELDS)[number]>>} patch
+ */
+export function changeRecord(id, patch) {
+  return write(async (transaction) => revise(transaction, await existing(transaction, id), patch, Object.keys(patch)));
+}
+
+/**
+ * Gives a record the id that the user typed. If it was the last to get one, the next ids count on from it.
+ * @param {string} id
+ * @param {string} sample_id
+ */
+export function renameRecord(id, sample_id) {
+  return write(async (transaction) => {
+    const record = await existing(transaction, id);
+    await setNextId(transaction, record, following(sample_id));
+    return revise(transaction, record, { sample_id }, ["sample_id"]);
+  });
+}
+
+/**
+ * Gives a record the id that was read in its photo, unless the user has typed one, and hands its number back.
+ * @param {string} id
+ * @param {string} code
+ */
+export function takeIdFromCode(id, code) {
+  return write(async (transaction) => {
+    const record = await existing(transaction, id);
+    if (record.changed.sample_id) return;
+    await setNextId(transaction, record, record.sample_id);
+    await revise(transaction, record, { sample_id: code }, ["sample_id"]);
+  });
+}
+
+/**
+ * Does nothing unless the record was the last to get an id.
+ * @param {Transaction} transaction
+ * @param {LeafRecord} record
+ * @param {string} next_id
+ */
+async function setNextId(transaction, record, next_id) {
+  const collections = transaction.objectStore("collections");
+  const collection = await collections.get(record.collection_id);
+  if (collection.next_id === following(record.sample_id)) await collections.put({ ...collection, next_id });
+}
+
+/**
+ * Throws Conflict unless the stored analysis is still the one of time `since`.
+ * @param {string} id
+ * @param {Analysis} analysis
+ * @param {ArrayBuffer | null} thumbnail
+ * @param {number} since
+ */
+export function saveAnalysis(id, analysis, thumbnail, since) {
+  return write(async (transaction) => {
+    const record = await existing(transaction, id);
+    if (record.changed.analysis !== since) throw new Conflict("It was corrected in another tab meanwhile.");
+    await putAnalysis(transaction, id, analysis, thumbnail);
+    return revise(transaction, record, { summary: summarise(analysis.result), checked: false }, [
+      "analysis",
+      "checked",
+    ]);
+  });
+}
+
+/**
+ * Marks records as backed up, but for those that have changed since they were read.
+ * @param {LeafRecord[]} records
+ */
+export function markBackedUp(records) {
+  return write(async (transaction) => {
+    for (const { id, changed } of records) {
+      const record = await transaction.objectStore("records").get(id);
+      if (record && !record.backed_up && JSON.stringify(record.changed) === JSON.stringify(changed)) {
+        await putRecord(transaction, { ...record, backed_up: true });
+      }
+    }
+  });
+}
+
+/**
+ * Removes a collection's deleted records for good.
+ * @param {string} collectionId
+ */
+export function emptyBin(collectionId) {
+  return write(async (transaction) => {
+    for (const id of await transaction.objectStore("records").index("order").getAllKeys(shelf(collectionId, true))) {
+      const stores = ["records", "analyses", "photos", "thumbnails"];
+      await Promise.all(stores.map((store) => transaction.objectStore(store).delete(id)));
+    }
+    const collections = transaction.objectStore("collections");
+    const collection = await collections.get(collectionId);
+    await collections.put({ ...collection, tally: { ...collection.tally, deleted: 0 } });
+  });
+}
+
+/**
+ * Stores a record, and keeps its place in the grid and its collection's tally true.
+ * @param {Transaction} transaction
+ * @param {LeafRecord} record
+ * @returns {Promise<LeafRecord>}
+ */
+export async function putRecord(transaction, record) {
+  const [records, collections] = [transaction.objectStore("records"), transaction.objectStore("collections")];
+  const [before, collection] = await Promise.all([records.get(record.id), collections.get(record.collection_id)]);
+  if (before) count(collection.tally, before, -1);
+  count(collection.tally, record, 1);
+  const rank = isDoubtful(record) ? 0 : record.summary ? 2 : 1;
+  record.order = [record.collection_id, Number(record.deleted), rank, -record.created_at];
+  await Promise.all([records.put(record), collections.put(collection)]);
+  return record;
+}
+
+/**
+ * @param {Transaction} transaction
+ * @param {string} id
+ * @param {Analysis} analysis Stored as text: cloning an outline's thousands of small arrays is slow.
+ * @param {ArrayBuffer | null} thumbnail
+ */
+export async function putAnalysis(transaction, id, analysis, thumbnail) {
+  await transaction.objectStore("analyses").put(JSON.stringify(analysis), id);
+  if (thumbnail) await transaction.objectStore("thumbnails").put(thumbnail, id);
+}
+
+/**
+ * @param {any} result
+ * @returns {import("./database.js").Summary | null}
+ */
+export function summarise(result) {
+  if (!result) return null;
+  /** @type {any[]} */
+  const leaves = result.leaves;
+  const hasScale = leaves.every((leaf) => typeof leaf.area_cm2 === "number");
+  return {
+    areas: leaves.map((leaf) => Number(hasScale ? leaf.area_cm2 : leaf.area_px)),
+    unit: hasScale ? "cm²" : "px",
+    species: leaves[0]?.confident ? String(leaves[0].species[0].name) : "",
+    warning: String(result.warnings[0]?.message ?? ""),
+  };
+}
+
+/**
+ * @param {Transaction} transaction
+ * @param {string} id
+ * @returns {Promise<LeafRecord>}
+ */
+async function existing(transaction, id) {
+  const record = await transaction.objectStore("records").get(id);
+  if (!record) throw new Error("This record was deleted for good.");
+  return record;
+}
+
+/**
+ * @param {Transaction} transaction
+ * @param {LeafRecord} record
+ * @param {Partial<LeafRecord>} patch
+ * @param {string[]} stamped The fields that count as changed now.
+ */
+function revise(transaction, record, patch, stamped) {
+  const now = Math.max(Date.now(), ...Object.values(record.changed).map((time) => time + 1)); // clocks get set back
+  const changed = { ...record.changed, ...Object.fromEntries(stamped.map((field) => [field, now])) };
+  return putRecord(transaction, { ...record, ...patch, changed, backed_up: false });
+}

@@ -1,0 +1,118 @@
+// A backup, merged into the notebook. Nothing that the notebook holds is removed, and each field keeps its later change.
+import { BlobReader, FORMAT, INDEX, VERSION, ZipReader } from "./backup-format.js";
+import { putNew } from "./collections.js";
+import { write } from "./database.js";
+import { readRecord } from "./lookup.js";
+import { FIELDS, putAnalysis, putRecord, summarise } from "./records.js";
+import { changeSettings } from "./settings.js";
+
+/** @typedef {import("./database.js").LeafRecord} LeafRecord */
+/** @typedef {{record: LeafRecord, analysis: import("./records.js").Analysis, thumbnail: ArrayBuffer | null, photo: ArrayBuffer | null}} Incoming */
+
+const TEXT_FIELDS = [
+  "id",
+  "collection_id",
+  "file",
+  "photo_hash",
+  "saved_at",
+  "sample_id",
+  "taken_at",
+  "notes",
+  "confirmed_species",
+];
+
+/**
+ * @param {File} file
+ * @param {(done: number, total: number) => void} onProgress
+ */
+export async function restore(file, onProgress) {
+  const { index, read } = await openBackup(file);
+  const report = { added: 0, updated: 0, unchanged: 0, "in the bin": 0, damaged: /** @type {string[]} */ ([]) };
+  await write(async (transaction) => {
+    for (const collection of index.collections) {
+      if (!(await transaction.objectStore("collections").get(collection.id))) await putNew(transaction, collection);
+    }
+  });
+  const photos = Object.entries(index.photos);
+  for (const [done, [id, name]] of photos.entries()) {
+    onProgress(done, photos.length);
+    const isKnown = Boolean(await readRecord(id));
+    const incoming = await readIncoming(id, isKnown ? null : `photos/${name}`, read).catch(() => null);
+    if (incoming) report[await write((transaction) => merge(transaction, incoming))] += 1;
+    else report.damaged.push(name);
+  }
+  if (report.added) await changeSettings({ collection_id: index.collections[0].id });
+  return report;
+}
+
+/** @param {File} file */
+async function openBackup(file) {
+  const entries = await new ZipReader(new BlobReader(file), { checkSignature: true }).getEntries().catch(() => {
+    throw new Error(`${file.name} is no ZIP file, or was cut short. Nothing was changed.`);
+  });
+  const byName = new Map(entries.map((entry) => [entry.filename, entry]));
+  /** @param {string} name */
+  const read = async (name) => {
+    const entry = byName.get(name);
+    if (!entry || entry.directory) throw new Error(`${name} is missing`);
+    return entry.arrayBuffer();
+  };
+  const index = await read(INDEX)
+    .then(parse)
+    .catch(() => null);
+  if (index?.format !== FORMAT)
+    throw new Error(`${file.name} is no leafseg backup, or is damaged. Nothing was changed.`);
+  if (index.version > VERSION) throw new Error(`${file.name} is from a newer leafseg. Update this one to restore it.`);
+  return { index, read };
+}
+
+/**
+ * Rejects if anything but the thumbnail is missing or damaged.
+ * @param {string} id
+ * @param {string | null} photoName
+ * @param {(name: string) => Promise<ArrayBuffer>} read
+ * @returns {Promise<Incoming>}
+ */
+async function readIncoming(id, photoName, read) {
+  const { edits, result, collection, ...record } = parse(await read(`records/${id}.json`));
+  const isSound = TEXT_FIELDS.every((field) => typeof record[field] === "string") && Number.isFinite(record.created_at);
+  if (!isSound || record.id !== id || !record.changed.analysis) throw new Error("The record lacks a field");
+  const photo = photoName === null ? null : await read(photoName);
+  return {
+    record: { ...record, summary: summarise(result), backed_up: true },
+    analysis: { edits, result },
+    thumbnail: await read(`records/${id}.jpg`).catch(() => null),
+    photo,
+  };
+}
+
+/**
+ * @param {import("./database.js").Transaction} transaction
+ * @param {Incoming} incoming
+ */
+async function merge(transaction, { record, analysis, thumbnail, photo }) {
+  /** @type {LeafRecord | undefined} */
+  const own = await transaction.objectStore("records").get(record.id);
+  if (!own) {
+    if (!photo) throw new Error("A record was deleted for good meanwhile. Restore the backup again.");
+    await transaction.objectStore("photos").put(photo, record.id);
+    await putAnalysis(transaction, record.id, analysis, thumbnail);
+    await putRecord(transaction, record);
+    return "added";
+  }
+  const later = [...FIELDS, /** @type {const} */ ("analysis")].filter(
+    (field) => record.changed[field] > (own.changed[field] ?? 0),
+  );
+  for (const field of later) {
+    own.changed[field] = record.changed[field];
+    if (field === "analysis") {
+      own.summary = record.summary;
+      await putAnalysis(transaction, own.id, analysis, thumbnail);
+    } else Object.assign(own, { [field]: record[field] });
+  }
+  if (later.length) await putRecord(transaction, own);
+  return own.deleted ? "in the bin" : later.length ? "updated" : "unchanged";
+}
+
+/** @param {ArrayBuffer} bytes */
+const parse = (bytes) => JSON.parse(new TextDecoder().decode(bytes));

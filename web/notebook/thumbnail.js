@@ -1,0 +1,55 @@
+// A record's picture in the review grid.
+import { readThumbnail } from "./lookup.js";
+
+const SIDE = 256;
+const MARGIN = 1.25;
+
+/**
+ * A small square JPEG of the leaves with their outlines.
+ * @param {import("../photos/decode.js").DecodedPhoto} photo
+ * @param {{outline: number[][], holes: number[][][]}[]} leaves
+ */
+export async function drawThumbnail({ bitmap, width, height }, leaves) {
+  const points = leaves.length
+    ? leaves.flatMap((leaf) => leaf.outline)
+    : [
+        [0, 0],
+        [width, height],
+      ];
+  const [x, y] = [0, 1].map((axis) => {
+    const low = points.reduce((least, point) => Math.min(least, point[axis]), Number.POSITIVE_INFINITY);
+    const high = points.reduce((most, point) => Math.max(most, point[axis]), 0);
+    return { middle: (low + high) / 2, span: high - low };
+  });
+  const zoom = SIDE / Math.min(MARGIN * Math.max(x.span, y.span, 1), Math.max(width, height));
+  const canvas = new OffscreenCanvas(SIDE, SIDE);
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+    canvas.getContext("2d", { willReadFrequently: true })
+  );
+  context.fillStyle = "#999";
+  context.fillRect(0, 0, SIDE, SIDE);
+  context.setTransform(zoom, 0, 0, zoom, SIDE / 2 - x.middle * zoom, SIDE / 2 - y.middle * zoom);
+  context.drawImage(bitmap, 0, 0, width, height);
+  context.strokeStyle = "#ff1fb4";
+  context.lineWidth = 2 / zoom;
+  context.lineJoin = "round";
+  context.stroke(
+    new Path2D(leaves.flatMap((leaf) => [leaf.outline, ...leaf.holes].map((ring) => `M${ring}Z`)).join("")),
+  );
+  return (await canvas.convertToBlob({ type: "image/jpeg", quality: 0.8 })).arrayBuffer();
+}
+
+/** `<record-thumbnail record="ID">` holds its picture in memory only while it is in the page. */
+class RecordThumbnail extends HTMLElement {
+  async connectedCallback() {
+    const bytes = await readThumbnail(this.getAttribute("record") ?? "");
+    if (!bytes || this.firstChild) return;
+    const image = Object.assign(new Image(), {
+      alt: "",
+      src: URL.createObjectURL(new Blob([bytes], { type: "image/jpeg" })),
+    });
+    image.onload = image.onerror = () => URL.revokeObjectURL(image.src);
+    this.replaceChildren(image);
+  }
+}
+customElements.define("record-thumbnail", RecordThumbnail);

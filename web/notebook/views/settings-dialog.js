@@ -1,0 +1,75 @@
+// The forms for a collection's name and ids, and for the notebook's settings.
+import { html, nothing } from "lit-html";
+import { openDialog } from "../../ui/dialog.js";
+import { changeCollection, listCollections, startCollection } from "../collections.js";
+import { currentPlace } from "../location.js";
+import { changeSettings, readSettings } from "../settings.js";
+import { fieldOf, reporting } from "./acting.js";
+import { chooseBackup } from "./restore-dialog.js";
+
+export function openNewCollection() {
+  openDialog({
+    title: "New collection",
+    render: (dialog) => {
+      /** @param {SubmitEvent} event */
+      const start = (event) => {
+        event.preventDefault();
+        const fields = new FormData(/** @type {HTMLFormElement} */ (event.target));
+        const [name, next_id] = ["name", "next_id"].map((key) => String(fields.get(key)).trim());
+        reporting(startCollection({ name, next_id }).then(dialog.close));
+      };
+      return html`<form class="stack" @submit=${start}>
+        ${collectionFields({ name: "", next_id: "001" })}<button class="button primary">Start</button>
+      </form>`;
+    },
+  });
+}
+
+export async function openSettings() {
+  const [settings, collections, isKept] = await Promise.all([
+    readSettings(),
+    listCollections(),
+    navigator.storage.persisted?.(),
+  ]);
+  const collection = collections.find(({ id }) => id === settings.collection_id) ?? collections.at(0);
+  /** @param {Event} event */
+  const change = (event) => {
+    const { name, value } = fieldOf(event);
+    if (collection && fieldOf(event).reportValidity())
+      reporting(changeCollection(collection.id, { [name]: value.trim() }));
+  };
+  /** @param {Event} event */
+  const setLocation = (event) => {
+    const location_on = fieldOf(event).checked;
+    reporting(changeSettings({ location_on }));
+    if (location_on) reporting(currentPlace()); // so that the browser asks now, and not over a photo
+  };
+  /** @param {Event} event */
+  const setCodes = (event) => reporting(changeSettings({ read_codes: fieldOf(event).checked }));
+
+  openDialog({
+    title: "Notebook settings",
+    render: (dialog) => html`
+      ${collection ? html`<div class="stack" @change=${change}>${collectionFields(collection)}</div>` : nothing}
+      <label class="setting"><input type="checkbox" .checked=${settings.read_codes} @change=${setCodes}>
+        <span>Ids from codes<small class="muted">A QR code or barcode in the photo becomes its id.</small></span></label>
+      <label class="setting"><input type="checkbox" .checked=${settings.location_on} @change=${setLocation}>
+        <span>Location<small class="muted">Note where each photo is taken, and put that in exports.</small></span></label>
+      <button class="button" @click=${() => {
+        dialog.close();
+        chooseBackup();
+      }}>Restore a backup</button>
+      <p class="muted">${
+        isKept
+          ? "This browser has promised to keep the notebook. A backup guards against a lost phone."
+          : "This browser may clear the notebook when unused or short of space. Add leafseg to the home screen, and back up often."
+      }</p>`,
+  });
+}
+
+/** @param {{name: string, next_id: string}} collection */
+const collectionFields = ({ name, next_id }) => html`
+  <label class="field">Collection's name
+    <input name="name" .value=${name} required pattern=".*\\S.*" maxlength="100" autocomplete="off"></label>
+  <label class="field">Next sample id (its number counts up)
+    <input name="next_id" .value=${next_id} required pattern=".*\\S.*" maxlength="100" autocomplete="off" autocapitalize="off"></label>`;
