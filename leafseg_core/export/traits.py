@@ -59,8 +59,8 @@ def _teeth(part: str, if_entire: float | None = None) -> Reader:
     def read(traits: Traits) -> float | None:
         if not (traits.form and traits.words and traits.words.margin):
             return None
-        teeth = traits.form.margin.teeth
-        return getattr(teeth, part) if teeth.are_real else if_entire
+        margin = traits.form.margin
+        return getattr(margin.teeth, part) if margin.is_toothed else if_entire
 
     return read
 
@@ -102,8 +102,8 @@ TRAITS = (
     _trait("margin_type", "", "words.margin", "Entire, serrate, dentate or crenate. Empty for a tiny image.", str),
     _trait("relative_width", "", "form.polygon.width", "The polygon model's width over its base-to-apex length."),
     _trait("widest_at", "", "form.polygon.widest", "Where the polygon is widest: 0 at the base, 1 at the apex."),
-    _trait("base_angle", "°", "form.base.middle", "The base model's opening. Above 180 the base is notched."),
-    _trait("apex_angle", "°", "form.apex.middle", "The apex model's opening. Above 180 the apex is notched."),
+    _trait("base_angle", "°", "form.base.opening", "The base model's opening. Above 180 the base is notched."),
+    _trait("apex_angle", "°", "form.apex.opening", "The apex model's opening. Above 180 the apex is notched."),
     _trait("lobes", "", "form.margin.lobes", "Lobes on the blade, or their mean number on a clear leaflet."),
     _trait("teeth", "", _teeth("count", 0), "Teeth on the blade, or their mean number on a clear leaflet."),
     _trait("tooth_height", "", _teeth("height"), "The teeth's mean height, as a share of the blade's size."),

@@ -29,7 +29,7 @@ def _end(name: str) -> tuple[Feature, ...]:
 
     return (
         Feature(f"{name}_tip_angle", name, "more pointed", "blunter", read("near")),
-        Feature(f"{name}_angle", name, "narrower", "broader", read("middle")),
+        Feature(f"{name}_angle", name, "narrower", "broader", read("opening")),
         Feature(f"{name}_bend", name, "more drawn out", "more rounded", read("bend")),
         Feature(f"{name}_lopsided", name, "more even", "more lopsided", read("lopsided")),
         Feature(f"{name}_notch", name, "less notched", "more deeply notched", read("notch")),

@@ -1,7 +1,7 @@
 """The base and apex models: how each end of a blade opens, near its tip and further in.
 
-An end is two curved flanks that leave one point. Their angle at three distances gives the opening (above 180 degrees
-the end is notched) and the bend: flanks that open out as they go are hollow, as in an acuminate tip.
+An end is two curved flanks that leave one point. Their angle gives the opening (above 180 degrees the end is notched),
+and its change with distance the bend: flanks that open out as they go are hollow, as in an acuminate tip.
 """
 
 from dataclasses import dataclass
@@ -10,16 +10,18 @@ import numpy as np
 
 from leafseg_core.traits.blades import Stack
 
-REACHES = np.array([0.07, 0.18, 0.36])  # of the geometric mean of the blade's length and width
+# Shares of the geometric mean of the blade's length and width. Each flank is read near the tip, further in and
+# further still, each time as the mean of three places, so that no single tooth sways it.
+REACHES = np.array([0.05, 0.07, 0.09, 0.16, 0.2, 0.24, 0.31, 0.36, 0.41])
 
 
 @dataclass(frozen=True)
 class End:
     """Angles are in degrees."""
 
-    near: float
-    middle: float
+    near: float  # as seen from the tip
     far: float
+    opening: float  # between the flanks' own directions, which holds however exactly the tip was placed
     lopsided: float  # the difference between the two flanks' angles to the midrib
     notch: float  # how far the blade reaches beyond the end, as a share of its size
 
@@ -39,18 +41,20 @@ def fit_ends(blades: Stack) -> tuple[End, End]:
 
 def _fit(points: np.ndarray, reaches: np.ndarray) -> End:
     """The end at the origin of rings that start there and lie along the positive real axis."""
-    first, second = _flank_angles(points.conj(), reaches), _flank_angles(points[:, ::-1], reaches)
-    near, middle, far = (first + second).mean(axis=0).tolist()
-    lopsided = np.abs((first - second)[:, 1:].mean(axis=1)).mean()
-    return End(near, middle, far, float(lopsided), float(np.maximum(-points.real.min(axis=1), 0).mean()))
+    first, second = _flank_angles(points.conj(), reaches), _flank_angles(np.roll(points[:, ::-1], 1, axis=1), reaches)
+    near, far, opening = (first + second).mean(axis=1).tolist()
+    lopsided = float(np.abs(first[1] - second[1]).mean())
+    return End(near, far, opening, lopsided, float(np.maximum(-points.real.min(axis=1), 0).mean()))
 
 
 def _flank_angles(flank: np.ndarray, reaches: np.ndarray) -> np.ndarray:
-    """Degrees from the midrib to where the flank first gets each reach away."""
+    """Degrees from the midrib to the flank's near place, to its far place, and to its direction between."""
     distance = np.abs(flank)
     beyond = np.maximum((distance[:, None, :] >= reaches[..., None]).argmax(axis=2), 1)
     rows = np.arange(len(flank))[:, None]
     inner, outer = distance[rows, beyond - 1], distance[rows, beyond]
     share = np.clip((reaches - inner) / np.maximum(outer - inner, 1e-12), 0, 1)
-    crossing = flank[rows, beyond - 1] * (1 - share) + flank[rows, beyond] * share
-    return np.degrees(np.angle(crossing * -1j)) + 90  # from -90 to 270: a basal lobe may curl past the stalk
+    crossings = flank[rows, beyond - 1] * (1 - share) + flank[rows, beyond] * share
+    near, middle, far = crossings.reshape(-1, 3, 3).mean(axis=2).T
+    # From -90 to 270, since a basal lobe may curl past the stalk.
+    return np.degrees(np.angle(np.array([near, far, middle - near]) * -1j)) + 90

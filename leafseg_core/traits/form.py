@@ -34,7 +34,7 @@ def fit_form(blades: Sequence[Blade], pixel: float) -> Form:
     length, width = np.maximum(np.ptp(points.real, axis=1), 1e-6), np.maximum(np.ptp(points.imag, axis=1), 1e-6)
     margin = fit_margin(stacked)
 
-    row, column = margin.tips.T if margin.teeth.are_real else np.empty((2, 0), np.intp)
+    row, column = margin.tips.T if margin.is_toothed else np.empty((2, 0), np.intp)
     frames = np.array([midrib_direction(blade) for blade in blades]) * pixel / stacked.pixel
     tips = points[row, column] * frames[row] + as_complex(np.array([blade.base for blade in blades]))[row]
     return Form(

@@ -36,11 +36,6 @@ class Teeth:
     lean: float = 0.0  # of the tips towards the apex, as a share of their spacing
     unevenness: float = 0.0  # the deviation of their heights over the mean
 
-    @property
-    def are_real(self) -> bool:
-        """A few stray nicks are bites or noise. The descriptors keep them, so that they change by degrees."""
-        return self.share >= 0.25 and self.count >= 6
-
 
 @dataclass(frozen=True, eq=False)
 class Margin:
@@ -50,6 +45,11 @@ class Margin:
     roughness: np.ndarray  # for each scale, the hollows' total turning in whole turns
     hollowness: np.ndarray  # for each scale, the share of the margin that is hollow
     tips: np.ndarray  # the (row, column) of each tooth's tip in the stack
+
+    @property
+    def is_toothed(self) -> bool:
+        """A few nicks are bites, noise or the tips of lobes. The descriptors keep them, so as to change by degrees."""
+        return self.teeth.share >= 0.25 and self.teeth.count >= 6 + self.lobes
 
 
 @dataclass(frozen=True, eq=False)

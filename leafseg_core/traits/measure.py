@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -130,7 +131,7 @@ def measure(
     edge_px = sum(map(polygons.perimeter, (leaf.outline, *leaf.holes)))
     return Traits(
         area=area,
-        blade_area=area if parts.stalk is None else area - plane.area(parts.stalk),
+        blade_area=plane.area(parts.blade.contour) - _total(_within(parts.blade.contour, openings), plane),
         stalk_length=stalk_length if structure.leaflets or tapped is not None else None,
         sizes=sizes,
         colour=tissue.mean_colour(parts.blade.contour),
@@ -153,6 +154,12 @@ def measure(
 
 def _total(openings: Sequence[Opening], plane: Plane) -> Amount:
     return sum((opening.area for opening in openings), plane.zero)
+
+
+def _within(ring: np.ndarray, openings: Sequence[Opening]) -> list[Opening]:
+    if not openings:
+        return []
+    return list(compress(openings, polygons.contains(ring, np.array([opening.ring[0] for opening in openings]))))
 
 
 def _clearest(blades: list[Blade], structure: Structure) -> list[Blade]:

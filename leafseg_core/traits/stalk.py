@@ -18,7 +18,6 @@ class Parts:
     """In the photo. The blade's base is the junction, and the stalk's midline runs from its foot to there."""
 
     blade: Blade
-    stalk: np.ndarray | None  # a ring
     midline: np.ndarray | None
 
 
@@ -62,12 +61,12 @@ def _cut(outline: np.ndarray, foot: np.ndarray, junction: np.ndarray, apex: np.n
     closed, top = np.vstack([ring, ring[:1]]), nearest(ring, apex)
     left, right = _beside(closed[: top + 1], junction), len(ring) - _beside(closed[top:][::-1], junction)
     if np.hypot(*(junction - foot)) < 1 or left == 0 or right == len(ring) or right - left < 3:
-        return Parts(Blade(ring, ring[0], apex), None, None)
+        return Parts(Blade(ring, ring[0], apex), None)
     base = (ring[left] + ring[right]) / 2
     sides = (evenly(side, MIDLINE_POINTS) for side in (ring[: left + 1], closed[right:][::-1]))
     midline = as_points(sum(sides, np.zeros(MIDLINE_POINTS)) / 2)
     blade = Blade(np.vstack([base, ring[left : right + 1]]), base, apex)
-    return Parts(blade, np.vstack([ring[right:], ring[: left + 1]]), midline)
+    return Parts(blade, midline)
 
 
 def _beside(side: np.ndarray, junction: np.ndarray) -> int:

@@ -44,11 +44,11 @@ def _shape(form: Form) -> str:
 
 
 def _base(base: End) -> str:
-    if base.middle > 195:
+    if base.opening > 190:
         return "cordate"
     if base.far > 160:
         return "truncate"
-    return "rounded" if base.middle > 115 else "cuneate"
+    return "rounded" if base.opening > 110 else "cuneate"
 
 
 def _apex(apex: End) -> str:
@@ -60,13 +60,14 @@ def _apex(apex: End) -> str:
         return "rounded"
     if apex.bend < -8 and apex.near < 90:
         return "acuminate"
-    return "obtuse" if apex.middle > 95 else "acute"
+    return "obtuse" if apex.opening > 90 else "acute"
 
 
 def _margin(form: Form) -> str | None:
     teeth = form.margin.teeth
-    if not teeth.are_real:
+    if not form.margin.is_toothed:
         return "entire" if form.pixel < 1 / FEWEST_PIXELS else None
-    if teeth.sharpness < -0.2:
+    if teeth.sharpness < -0.28 and teeth.lean < 0.08:
         return "crenate"
-    return "dentate" if teeth.lean < 0.02 and teeth.height > 0.012 else "serrate"
+    # Fine teeth show too little of their lean in a photo, and nearly all fine teeth do lean.
+    return "dentate" if teeth.height > 0.011 and (teeth.lean < 0.04 or teeth.sharpness > 0.2) else "serrate"

@@ -74,7 +74,7 @@ def test_teeth_are_counted_sized_and_named(profile, word):
 def test_the_ends_of_a_kite_have_its_angles():
     kite = dense(np.array([0, 200 + 200j, 200 + 200 * 3**0.5]))
     form = measured(simple(kite[: kite.real.argmax() + 1])).form
-    assert (form.base.middle, form.apex.middle, form.base.bend, form.apex.lopsided) == approx((90, 60, 0, 0), abs=1.5)
+    assert (form.base.opening, form.apex.opening, form.base.bend, form.apex.lopsided) == approx((90, 60, 0, 0), abs=1.5)
 
 
 @pytest.mark.parametrize(
