@@ -1,20 +1,55 @@
-"""Photo to mask, by the paper's method."""
+"""What the photo alone says about each pixel, before any correction."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..imaging.resize import fit, resize
-from .paper.em import DRAWN_LEAF_REGION, colour_bins, leaf_log_odds
-from .paper.lighting import even_lighting
-from .paper.method import cut
+from ..graphcut import Graph, cut_graph
+from ..imaging.unet import load_weights
+from .edges import edge_weight
+from .pyramid import build_pyramid, green
+from .refine import UNIT, Step, quantise
+from .survey import Survey, survey
+
+SURVEY_FILE, REFINE_FILE = "outline-survey.npz", "outline-refine.npz"
+_SMOOTHNESS = 0.35  # 1/λ of equation 2
+_SIGMA = 6.0
+_CUT_BUDGET = 400
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
+    levels: list[np.ndarray]  # see `pyramid`
+    survey: Survey
+    log_odds: np.ndarray  # at the finest level; see `refine`
     mask: np.ndarray
+    spreads: dict = field(default_factory=dict)  # what `corrections` last worked out for each stroke
 
 
 def weigh(rgb: np.ndarray) -> Evidence:
-    even = even_lighting(resize(rgb, fit(rgb.shape, 1200)) if max(rgb.shape) > 1200 else rgb)
-    return Evidence(cut(leaf_log_odds(colour_bins(even), DRAWN_LEAF_REGION), even, 1, 10))
+    levels = build_pyramid(rgb)
+    first_look = survey(levels, load_weights(SURVEY_FILE))
+    log_odds = quantise(first_look.log_odds)
+    for number in range(len(levels) - 1):
+        log_odds = Step(number, levels, first_look, log_odds).refined(load_weights(REFINE_FILE))
+    return Evidence(levels, first_look, log_odds, settle(log_odds, levels[-1]))
+
+
+def settle(log_odds: np.ndarray, pixels: np.ndarray) -> np.ndarray:
+    """The graph cut of equations 2 to 8, on just those pixels whose four edges could outweigh their log-odds."""
+    height, width = log_odds.shape
+    mask = log_odds > 0
+    nodes = np.flatnonzero(np.abs(log_odds) < int(4 * _SMOOTHNESS * UNIT) + 1)
+    if not len(nodes):
+        return mask
+    row, column = np.divmod(nodes, width)
+    in_frame = np.stack([column < width - 1, row < height - 1, column > 0, row > 0])
+    beside = nodes + in_frame * np.array([[1], [width], [-1], [-width]])
+    weight = edge_weight(green(pixels.take(beside)) - green(pixels.take(nodes)), _SIGMA) * in_frame * _SMOOTHNESS
+    number = np.minimum(np.searchsorted(nodes, beside), len(nodes) - 1)
+    is_node = nodes[number] == beside
+    pull = np.where(mask.take(beside), weight, -weight) * ~is_node
+    side, first = np.nonzero(is_node[:2] & (weight[:2] > 1e-3))
+    gain = (log_odds.take(nodes) - 0.5) / UNIT + pull.sum(axis=0)
+    mask.put(nodes, cut_graph(Graph(gain, first, number[side, first], weight[side, first]), _CUT_BUDGET))
+    return mask

@@ -49,3 +49,20 @@ def _paint_line(marks: np.ndarray, start: list[float], end: list[float], radius:
     dx, dy = x1 - x0, y1 - y0
     along = np.clip((x * dx + y * dy) / max(dx * dx + dy * dy, 1e-12), 0, 1)
     window[(x - along * dx) ** 2 + (y - along * dy) ** 2 <= radius * radius] = value
+
+
+def at_size(marks: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """The marks as int8 of another (rows, columns). Not even a dot is lost."""
+    if marks.ndim != 2 or abs(marks.shape[0] * shape[1] - marks.shape[1] * shape[0]) > sum(marks.shape) + sum(shape):
+        raise ValueError(f"Strokes must be a two-dimensional array of the photo's aspect, not of shape {marks.shape}.")
+    marks = marks.astype(np.int8, copy=False)
+    for axis, (old, new) in enumerate(zip(marks.shape, shape, strict=True)):
+        if new > old:
+            marks = marks.take((2 * np.arange(new) + 1) * old // (2 * new), axis)
+    if marks.shape == shape:
+        return marks
+    marked = np.flatnonzero(marks != 0)
+    row, column = np.divmod(marked, marks.shape[1])
+    smaller = np.zeros(shape, np.int8)
+    smaller[row * shape[0] // marks.shape[0], column * shape[1] // marks.shape[1]] = marks.take(marked)
+    return smaller

@@ -1,0 +1,96 @@
+"""Random numbers, colours and textures for staged scenes. Colours are float32 RGB from 0 to 1."""
+
+import colorsys
+from collections.abc import Sequence
+from typing import TypeVar
+
+import cv2
+import numpy as np
+
+Item = TypeVar("Item")
+
+
+class Dice:
+    def __init__(self, seed: int) -> None:
+        self.generator = np.random.default_rng(seed)
+
+    def chance(self, probability: float) -> bool:
+        return bool(self.generator.random() < probability)
+
+    def between(self, low: float, high: float) -> float:
+        return float(self.generator.uniform(low, high))
+
+    def scale(self, low: float, high: float) -> float:
+        """Uniform in the logarithm."""
+        return float(np.exp(self.between(np.log(low), np.log(high))))
+
+    def count(self, least: int, most: int) -> int:
+        return int(self.generator.integers(least, most + 1))
+
+    def pick(self, items: Sequence[Item]) -> Item:
+        return items[self.count(0, len(items) - 1)]
+
+    def direction(self) -> np.ndarray:
+        angle = self.between(0, 2 * np.pi)
+        return np.array([np.cos(angle), np.sin(angle)])
+
+    def point(self, shape: tuple[int, ...], margin: float = 0) -> np.ndarray:
+        return self.generator.uniform(margin, 1 - margin, 2) * (shape[1], shape[0])
+
+    def colour(
+        self, hue: tuple[float, float], saturation: tuple[float, float], value: tuple[float, float]
+    ) -> np.ndarray:
+        """Hue is in degrees."""
+        rgb = colorsys.hsv_to_rgb(self.between(*hue) / 360 % 1, self.between(*saturation), self.between(*value))
+        return np.array(rgb, np.float32)
+
+    def tint(self, spread: float) -> np.ndarray:
+        """Channel gains near 1, mostly along the line from warm to cool light."""
+        warmth, greenness = self.generator.normal(0, spread, 2)
+        return np.exp([warmth, 0.4 * greenness, -warmth]).astype(np.float32)
+
+    def clouds(self, shape: tuple[int, ...], grain: float, stretch: float = 1) -> np.ndarray:
+        """Smooth noise of about unit spread, in patches `grain` pixels high and `stretch` times as wide."""
+        coarse = int(shape[0] / grain) + 2, int(shape[1] / grain / stretch) + 2
+        noise = self.generator.standard_normal(coarse, np.float32)
+        return cv2.resize(noise, (shape[1], shape[0]), interpolation=cv2.INTER_CUBIC)
+
+    def blob(self, centre: np.ndarray, radius: float) -> np.ndarray:
+        """A ragged ring of (x, y)."""
+        turn = np.linspace(0, 2 * np.pi, 40, endpoint=False)
+        waves = sum(self.between(0, 0.6 / k) * np.sin(k * turn + self.between(0, 7)) for k in (2, 3, 5, 8))
+        return centre + (radius * np.exp(waves))[:, None] * np.stack([np.cos(turn), np.sin(turn)], axis=1)
+
+
+def cover(shape: tuple[int, ...], rings: Sequence[np.ndarray]) -> np.ndarray:
+    """The float32 share of each pixel that lies in any of the rings."""
+    fine = np.zeros((2 * shape[0], 2 * shape[1]), np.uint8)
+    for ring in rings:
+        cv2.fillPoly(fine, [np.round(ring * 2).astype(np.int32)], 255)
+    return cv2.resize(fine, (shape[1], shape[0]), interpolation=cv2.INTER_AREA) * np.float32(1 / 255)
+
+
+def ribbon(path: np.ndarray, width: float | np.ndarray) -> np.ndarray:
+    """The ring around an (N, 2) path."""
+    along = np.gradient(path, axis=0)
+    across = along[:, ::-1] * (1, -1) * (width / 2 / (np.hypot(*along.T) + 1e-9))[:, None]
+    return np.concatenate([path + across, (path - across)[::-1]])
+
+
+def arc(start: np.ndarray, reach: np.ndarray, bend: float, points: int = 24) -> np.ndarray:
+    share = np.linspace(0, 1, points)[:, None]
+    return start + share * reach + bend * share * (1 - share) * reach[::-1] * (1, -1)
+
+
+def soften(image: np.ndarray, sigma: float) -> np.ndarray:
+    """A Gaussian blur; a wide one is made on a smaller copy."""
+    if sigma < 3:
+        return cv2.GaussianBlur(image, (0, 0), sigma)
+    factor, size = int(sigma / 1.5), (image.shape[1], image.shape[0])
+    small = cv2.resize(image, (size[0] // factor + 1, size[1] // factor + 1), interpolation=cv2.INTER_AREA)
+    return cv2.resize(cv2.GaussianBlur(small, (0, 0), 1.5), size)
+
+
+def mix(picture: np.ndarray, colour: np.ndarray, share: np.ndarray) -> None:
+    """Lay a colour or another picture over a (3, H, W) picture, in place."""
+    picture += ((colour[:, None, None] if colour.ndim == 1 else colour) - picture) * share

@@ -1,0 +1,68 @@
+"""Real photos as training examples, and their leaves cut out for staging."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ...imaging.components import fill_holes, label
+from ...imaging.morphology import dilate, erode
+from ...outline.paper import Parameters, segment_by_paper
+from ...outline.paper.lighting import even_lighting
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A photo and its uint8 truth: the share of each pixel that is leaf, and how far that can be trusted.
+
+    `classes` holds the shares of `survey.CLASSES`, at any size. Only staged scenes have it.
+    """
+
+    rgb: np.ndarray
+    leaf: np.ndarray
+    trust: np.ndarray | None = None
+    classes: np.ndarray | None = None
+
+
+def from_mask(rgb: np.ndarray, mask: np.ndarray) -> tuple[Example, np.ndarray | None]:
+    """An example and a cut-out from a drawn mask.
+
+    Drawn masks miss the edge by a pixel or so, and often paint over holes. Neither is learned from.
+    """
+    even = even_lighting(rgb)
+    looks_like_paper = dilate(erode(even.min(axis=2) > 205), 3) & erode(mask, 4)
+    unsure = looks_like_paper | (dilate(mask) & ~erode(mask))
+    return _example(rgb, mask, unsure), _cut_out(even, mask & ~looks_like_paper)
+
+
+def from_unlabelled(rgb: np.ndarray, parameters: Parameters) -> tuple[Example, np.ndarray | None] | None:
+    """The same from the paper's method, or None unless its outline follows a sharp edge nearly all the way."""
+    mask, even = segment_by_paper(rgb, parameters), even_lighting(rgb)
+    darkest = even.min(axis=2)
+    rim = mask & ~erode(mask)
+    contrast = dilate(darkest, 2) - erode(darkest, 2)
+    if not rim.any() or np.mean(contrast[rim] > 55) < 0.96:
+        return None
+    # The method loses pale stalks, and takes glare for holes.
+    thin_marks = cv2.morphologyEx(darkest, cv2.MORPH_BLACKHAT, np.ones((15, 15), np.uint8)) > 25
+    groups, _ = label(dilate(thin_marks, 2) | fill_holes(mask))
+    unsure = (np.isin(groups, groups[rim]) & ~mask) | (dilate(mask) & ~erode(mask))
+    return _example(rgb, mask, unsure), _cut_out(even, mask)
+
+
+def _example(rgb: np.ndarray, mask: np.ndarray, unsure: np.ndarray) -> Example:
+    return Example(rgb, mask * np.uint8(255), ~unsure * np.uint8(255))
+
+
+def _cut_out(even: np.ndarray, mask: np.ndarray) -> np.ndarray | None:
+    """The leaf's box as RGBA under white light. Colour spreads outwards from within, so that no paper clings to it."""
+    left, top, width, height = cv2.boundingRect(mask.astype(np.uint8))
+    if max(width, height) < 100:
+        return None
+    colour, inside = even[top : top + height, left : left + width], mask[top : top + height, left : left + width]
+    core = erode(inside, 2)
+    weight = (core + 0.02 * erode(inside) + 0.001 * inside).astype(np.float32)
+    spread = cv2.GaussianBlur(colour * weight[..., None], (0, 0), 2)
+    spread /= cv2.GaussianBlur(weight, (0, 0), 2)[..., None] + 1e-9
+    spread[~dilate(inside, 4)] = colour[inside].mean(axis=0)
+    return np.dstack([np.where(core[..., None], colour, spread), inside * 255]).astype(np.uint8)

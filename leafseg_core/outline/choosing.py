@@ -1,0 +1,81 @@
+"""Which of a mask's pieces are leaves, and their sub-pixel rings."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..imaging import polygons
+from ..imaging.components import Components
+from ..imaging.contours import trace
+from ..imaging.morphology import dilate
+from ..imaging.runs import Runs
+from .refine import MARKED, UNIT
+from .result import Leaf
+from .survey import probability
+
+_LEAST_SHARE = 0.02  # of the largest leaf's area
+_LEAST_EXTENT = 0.02  # of the photo's long side
+_LEAST_HOLE = 3.0  # pixels
+_TAP_REACH = 0.02  # of the photo's long side
+_SHARES = probability((np.arange(256).astype(np.int8) - 0.5) / UNIT)  # indexed by a log-odds' byte
+
+
+def choose_leaves(pieces: Components, log_odds: np.ndarray, clutter: np.ndarray) -> np.ndarray:
+    """For each piece, whether it is a leaf.
+
+    Crumbs are not, nor is what lies along the frame or amid `clutter` (a coarse map of its share), unless a stroke says so.
+    """
+    runs, areas, boxes = pieces.runs, pieces.areas(), pieces.boxes()
+    contact = pieces.frame_contact() / np.sqrt(areas)
+    is_leaf = (np.hypot(*(boxes[:, 2:] - boxes[:, :2]).T) > _LEAST_EXTENT * max(runs.shape)) & (contact < 2.5)
+    if pieces.count > 1:
+        is_leaf &= _clutter_beside(pieces, clutter) < 0.4
+    largest = areas[is_leaf].max(initial=0)
+    if areas[is_leaf & (contact < 0.4)].max(initial=0) > 0.05 * largest:
+        is_leaf &= contact < 0.4
+    is_leaf &= areas > _LEAST_SHARE * areas[is_leaf].max(initial=0)
+    marked = np.flatnonzero(log_odds == MARKED)
+    if len(marked):
+        run = np.searchsorted(runs.row * runs.shape[1] + runs.start, marked, "right") - 1
+        is_leaf[pieces.owner[run]] = True
+    return is_leaf
+
+
+def _clutter_beside(pieces: Components, clutter: np.ndarray) -> np.ndarray:
+    runs, nearby = pieces.runs, dilate(clutter)
+    row = runs.row * clutter.shape[0] // runs.shape[0]
+    ends = [nearby[row, column * clutter.shape[1] // runs.shape[1]] for column in (runs.start, runs.stop - 1)]
+    return pieces.total(ends[0] + ends[1]) / (2 * np.bincount(pieces.owner))
+
+
+def piece_at(pieces: Components, point: Sequence[float]) -> int | None:
+    """The piece under a finger at (x, y)."""
+    runs, (x, y) = pieces.runs, point
+    distances = np.hypot(np.maximum(np.maximum(runs.start - x, x - runs.stop), 0), runs.row + 0.5 - y)
+    if distances.min(initial=np.inf) > _TAP_REACH * max(runs.shape):
+        return None
+    return int(pieces.owner[distances.argmin()])
+
+
+def draw_leaf(runs: Runs, log_odds: np.ndarray, zoom: np.ndarray) -> Leaf:
+    """One piece's rings, times `zoom`. An edge lies where the two pixels beside it keep their shares of leaf."""
+    corner = np.array([runs.start.min(), runs.row[0]])
+    left, top = corner.tolist()
+    box = Runs(
+        (int(runs.row[-1]) + 1 - top, int(runs.stop.max()) - left), runs.row - top, runs.start - left, runs.stop - left
+    )
+    height, width = log_odds.shape
+
+    def crossing(inner: np.ndarray, outer: np.ndarray) -> np.ndarray:
+        x, y = outer[:, 0] + left, outer[:, 1] + top
+        in_frame = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+        shares = _SHARES[log_odds.take(y * width + x, mode="clip")]
+        shares += _SHARES[log_odds.take((inner[:, 1] + top) * width + inner[:, 0] + left)]
+        return np.where(in_frame, np.clip(shares - 0.5, 0.1, 0.9), 0.5)
+
+    rings = [(polygons.signed_area(ring), ring) for ring in trace(box.paint(), crossing) if len(ring) > 6]
+    rings = rings or [(polygons.signed_area(ring), ring) for ring in trace(box.paint())]
+    rings.sort(key=lambda pair: -abs(pair[0]))
+    rings[1:] = [pair for pair in rings[1:] if pair[0] < -_LEAST_HOLE]
+    outline, *holes = ((ring + corner) * zoom for _, ring in rings)
+    return Leaf(outline, tuple(holes), sum(area for area, _ in rings) * float(zoom.prod()))

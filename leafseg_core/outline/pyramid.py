@@ -1,0 +1,51 @@
+"""A photo at full, half, quarter... size. A pixel is one uint32, so that one operation handles all its channels."""
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+
+COARSEST_SIDE = 140  # the coarsest level's long side is at most this, and more than half of it
+_LOW_BITS_CLEARED = np.uint32(0xFEFEFEFE)
+
+
+def build_pyramid(rgb: np.ndarray) -> list[np.ndarray]:
+    """Levels from the coarsest to the finest, at least three. A thumbnail is enlarged to give that many."""
+    levels = [_pack(rgb)]
+    while max(levels[0].shape) <= 2 * COARSEST_SIDE:
+        levels[0] = levels[0].repeat(2, 0).repeat(2, 1)
+    while max(levels[0].shape) > COARSEST_SIDE:
+        levels.insert(0, _halve(levels[0]))
+    return levels
+
+
+def planes(pixels: np.ndarray) -> np.ndarray:
+    """Packed pixels of any shape as float32 red, green and blue along a new first axis."""
+    channels = np.ascontiguousarray(pixels).reshape(-1).view(np.uint8).reshape(-1, 4).T[:3]
+    return channels.astype(np.float32, order="C").reshape(3, *pixels.shape)
+
+
+def green(pixels: np.ndarray) -> np.ndarray:
+    """The green of packed pixels as float32: a grey image for the price of one cast."""
+    return (pixels >> 8 & 255).astype(np.float32)
+
+
+def _pack(rgb: np.ndarray) -> np.ndarray:
+    """Reads four bytes at each pixel. The fourth, a canvas's alpha or the next pixel's red, is never used."""
+    pixels = rgb.reshape(-1, 3)
+    if pixels.strides[1] != 1 or pixels.strides[0] < 3:
+        pixels = pixels.copy()
+    packed = np.empty(len(pixels), "<u4")
+    packed[:-1] = as_strided(pixels, (len(pixels) - 1, 4), (pixels.strides[0], 1)).view("<u4")[:, 0]
+    packed[-1] = int.from_bytes(pixels[-1].tobytes(), "little")
+    return packed.reshape(rgb.shape[:2])
+
+
+def _halve(level: np.ndarray) -> np.ndarray:
+    """Means of 2 by 2 pixels, bytewise without overflow. One axis rounds down and the other up."""
+    if level.shape[0] % 2:
+        level = np.concatenate([level, level[-1:]])
+    upper, lower = level[::2], level[1::2]
+    rows = (upper & lower) + (((upper ^ lower) & _LOW_BITS_CLEARED) >> 1)
+    if rows.shape[1] % 2:
+        rows = np.concatenate([rows, rows[:, -1:]], axis=1)
+    left, right = rows[:, ::2], rows[:, 1::2]
+    return (left | right) - (((left ^ right) & _LOW_BITS_CLEARED) >> 1)

@@ -1,0 +1,125 @@
+"""Double a map's resolution, looking only where it is in doubt.
+
+The map holds, for each pixel, the log-odds of the share that leaf covers, in int8 steps of 1/UNIT. Pixels that
+are surely all leaf or all background pass their value on. A small network splits each of the others into four.
+So the work follows the length of the boundary, not the area of the photo.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..imaging.unet import Weights
+from .pyramid import planes
+from .survey import CELL, Survey
+
+UNIT = 12
+SURE = 120  # never in doubt
+MARKED = 127  # set by a stroke
+STEPS = 3  # networks: one for the first doubling, one for the second, one for all later ones
+_DOUBT_BELOW = (4.2, 3.6, 3.0)  # log-odds; lower at finer steps, where a stalk fills more of a pixel
+_MOST_SPLITS = 22  # per pixel of the level's long side: bounds the time on a busy photo
+_BATCH = 2048  # keeps a batch in the processor's cache, and the browser's heap small
+
+# Offsets (row, column) from a pixel's first child: its four children, then the eight pixels beside those.
+_CHILDREN = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
+_PATCH = np.array([*_CHILDREN, (-1, 0), (-1, 1), (2, 0), (2, 1), (0, -1), (1, -1), (0, 2), (1, 2)])
+_AROUND = np.array([(row, column) for row in (-1, 0, 1) for column in (-1, 0, 1) if row or column] + [(0, 0)])
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """What the doubling from level `number` to the next one sees."""
+
+    number: int
+    levels: list[np.ndarray]
+    survey: Survey
+    log_odds: np.ndarray
+
+    @property
+    def network(self) -> int:
+        return min(self.number, STEPS - 1)
+
+    def doubtful(self) -> tuple[np.ndarray, np.ndarray]:
+        """The rows and columns to split: unsure pixels, and sure ones that meet their opposite."""
+        log_odds = self.log_odds
+        sureness = np.abs(log_odds)
+        split = sureness < int(_DOUBT_BELOW[self.network] * UNIT)
+        is_leaf, is_sure = log_odds > 0, ~split
+        for near, far in ((np.s_[:, :-1], np.s_[:, 1:]), (np.s_[:-1], np.s_[1:])):
+            clash = (is_leaf[near] != is_leaf[far]) & is_sure[near] & is_sure[far]
+            split[near] |= clash
+            split[far] |= clash
+        pixels, most = np.flatnonzero(split), _MOST_SPLITS * max(log_odds.shape)
+        if len(pixels) > most:
+            pixels = pixels[np.argsort(sureness.take(pixels), kind="stable")[:most]]
+        return np.divmod(pixels, log_odds.shape[1])
+
+    def features(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """(features, pixels): colours at both levels against the local paper, the map so far, and the survey."""
+        coarse, fine = self.levels[self.number : self.number + 2]
+        cell_side = CELL << self.number
+        cells = rows // cell_side * self.survey.classes.shape[2] + columns // cell_side
+        leaf, paper, classes = (
+            values.reshape(3, -1).take(cells, axis=1)
+            for values in (self.survey.leaf_colour, self.survey.paper_colour, self.survey.classes)
+        )
+        around = _indices(coarse.shape, rows, columns, _AROUND)
+        pixels = np.concatenate(
+            [fine.take(_indices(fine.shape, 2 * rows, 2 * columns, _PATCH)), coarse.take(around[:8])]
+        )
+
+        # Square roots of ratios act much like logarithms, and cost the browser a quarter as much.
+        per_paper = 1 / (paper + 10)
+        colours = planes(pixels)
+        colours += 10
+        colours *= per_paper[:, None]
+        np.sqrt(colours, out=colours)
+        leaf = np.sqrt((leaf + 10) * per_paper) - 1
+        towards_leaf = leaf / ((leaf * leaf).sum(axis=0) + 0.01)
+        likeness = ((colours[:, :4] - 1) * towards_leaf[:, None]).sum(axis=0)
+        so_far = self.log_odds.take(around).astype(np.float32)
+        so_far /= np.abs(so_far) + 2 * UNIT
+        return np.concatenate([colours.reshape(-1, len(rows)), likeness, so_far, leaf, paper / 255, classes])
+
+    def children(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """(4, pixels) flat indices into the next level."""
+        return _indices(self.levels[self.number + 1].shape, 2 * rows, 2 * columns, _CHILDREN)
+
+    def refined(self, weights: Weights) -> np.ndarray:
+        """The next level's map."""
+        inherited = (self.log_odds > 0).view(np.int8) * np.int8(2 * SURE - 256) - np.int8(SURE)  # ±SURE, by wrapping
+        finer = doubled(inherited, self.levels[self.number + 1].shape)
+        all_rows, all_columns = self.doubtful()
+        for start in range(0, len(all_rows), _BATCH):
+            rows, columns = all_rows[start : start + _BATCH], all_columns[start : start + _BATCH]
+            finer.put(self.children(rows, columns), quantise(self._predict(weights, self.features(rows, columns))))
+        return finer
+
+    def _predict(self, weights: Weights, values: np.ndarray) -> np.ndarray:
+        for layer in range(3):
+            name = f"{self.network}.{layer}"
+            values = np.einsum("mk,kn->mn", weights[name], values)  # twice as fast as `@` where there is no BLAS
+            values += weights[f"{name}.bias"][:, None]
+            if layer < 2:
+                np.maximum(values, 0, out=values)
+        return values
+
+
+def quantise(log_odds: np.ndarray) -> np.ndarray:
+    """To int8 steps. A value stays within SURE, which marks the pixels that were never in doubt."""
+    return np.ceil(np.clip(log_odds * UNIT, 1 - SURE, SURE - 1)).astype(np.int8)
+
+
+def doubled(values: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """An int8 image with each value repeated 2 by 2, cut to `shape`."""
+    pairs = (values.view(np.uint8) * np.uint16(257)).view(np.int8)  # far quicker than `repeat` along rows
+    return pairs[:, : shape[1]].repeat(2, axis=0)[: shape[0]]
+
+
+def _indices(shape: tuple[int, ...], rows: np.ndarray, columns: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """(offsets, pixels) flat indices, held within the frame."""
+    steps = np.arange(-1, 3)[:, None]
+    rows = np.minimum(np.maximum(rows + steps, 0), shape[0] - 1) * shape[1]
+    columns = np.minimum(np.maximum(columns + steps, 0), shape[1] - 1)
+    return rows[offsets[:, 0] + 1] + columns[offsets[:, 1] + 1]

@@ -1,0 +1,82 @@
+"""The first look: a small U-Net sees the whole photo at low resolution and says what lies where."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..imaging.filters import blur
+from ..imaging.unet import Weights, run_unet
+from .pyramid import planes
+
+CELL = 2  # a cell's side in pixels of the coarsest level
+CLASSES = ("clutter", "shadow", "glare")  # told for each cell, after the leaf's share of each of its pixels
+INPUTS = 3 * (2 * CELL) ** 2 + 4
+_BLOCK = 8  # the network halves its grid three times
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """`log_odds` of leaf is per pixel of the coarsest level. The rest are per cell, channels first."""
+
+    log_odds: np.ndarray
+    leaf_colour: np.ndarray  # of the leaf nearby
+    paper_colour: np.ndarray  # of whatever is nearby and no leaf
+    classes: np.ndarray  # the share of each of CLASSES; clutter is all that is neither leaf nor sheet
+
+
+def survey(levels: list[np.ndarray], weights: Weights) -> Survey:
+    rows, columns = cell_count(levels[0].shape)
+    outputs = run_unet(weights, network_inputs(levels[1]))[0][:rows, :columns]
+    log_odds = outputs[..., : CELL**2].reshape(rows, columns, CELL, CELL).swapaxes(1, 2).reshape(rows * CELL, -1)
+    colours = planes(whole_cells(levels[0], CELL))
+    leaf = probability(log_odds)
+    height, width = levels[0].shape
+    return Survey(
+        log_odds[:height, :width],
+        *_nearby_colours(colours, leaf),
+        probability(outputs[..., CELL**2 :].transpose(2, 0, 1)),
+    )
+
+
+def probability(log_odds: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(np.minimum(-log_odds, 30)))
+
+
+def cell_count(shape: tuple[int, ...], side: int = CELL) -> tuple[int, int]:
+    return -(-shape[0] // side), -(-shape[1] // side)
+
+
+def whole_cells(image: np.ndarray, side: int) -> np.ndarray:
+    """The image with its last row and column repeated up to a multiple of `side`."""
+    spare_rows, spare_columns = -image.shape[0] % side, -image.shape[1] % side
+    image = np.concatenate([image, image[-1:].repeat(spare_rows, 0)])
+    return np.concatenate([image, image[:, -1:].repeat(spare_columns, 1)], axis=1)
+
+
+def network_inputs(second_level: np.ndarray) -> np.ndarray:
+    """For each cell: its 4 by 4 pixels against the photo's usual colour, that colour, and 1 for lying in the frame."""
+    side = 2 * CELL
+    rows, columns = cell_count(second_level.shape, side)
+    pixels = whole_cells(second_level, side).reshape(rows, side, columns, side).transpose(1, 3, 0, 2)
+    red, green, blue = np.log(planes(pixels.reshape(side * side, rows, columns)) + 12)
+    colours = np.stack([(red + green + blue) * (1 / 3), 3 * (green - red), 3 * (green - blue)])
+    sample = np.sort(colours[:, 0, ::2, ::2].reshape(3, -1))
+    usual = sample[:, sample.shape[1] // 2]
+    inputs = np.zeros((rows + -rows % _BLOCK, columns + -columns % _BLOCK, INPUTS), np.float32)
+    inputs[:rows, :columns, :-4] = (colours - usual[:, None, None, None]).reshape(-1, rows, columns).transpose(1, 2, 0)
+    inputs[:rows, :columns, -4:] = (usual[0] - 5, usual[1], usual[2], 1)
+    return inputs
+
+
+def _nearby_colours(colours: np.ndarray, leaf: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Local means over the purest pixels of leaf and of background; far from any, the whole photo's mean."""
+    purity = np.stack([leaf, 1 - leaf])
+    for _ in range(3):
+        purity *= purity
+    purity += 1e-12
+    sums = np.concatenate([purity[:, None] * colours, purity[:, None]], axis=1)
+    sums = sums[:, :, ::2] + sums[:, :, 1::2]
+    sums = sums[..., ::2] + sums[..., 1::2]
+    near = blur(sums.transpose(2, 3, 0, 1), 0.8).transpose(2, 3, 0, 1) + 0.05 * sums.mean((2, 3), keepdims=True)
+    leaf_colour, paper_colour = near[:, :3] / near[:, 3:]
+    return leaf_colour, paper_colour
