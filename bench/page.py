@@ -12,10 +12,10 @@ from pathlib import Path
 import click
 import numpy as np
 from PIL import Image
-from playwright.sync_api import Page, Worker, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from bench.peers import at_700, grabcut
-from tooling.browser import PHONE, launch_chromium
+from tooling.browser import PHONE, launch_chromium, python_worker
 from tooling.packages import PYODIDE, wheels
 from tooling.server import serving
 from tooling.site import build_site
@@ -42,10 +42,6 @@ def milliseconds(job: Callable[..., object], *arguments: object) -> float:
     start = time.perf_counter()
     job(*arguments)
     return 1000 * (time.perf_counter() - start)
-
-
-def python_worker(page: Page) -> Worker:
-    return next(worker for worker in page.workers if "python" in worker.url)
 
 
 def as_phone_jpeg(path: Path, long_side: int) -> bytes:

@@ -13,7 +13,7 @@ from tooling.packages import site_packages
 UNUSED_STDLIB = re.compile(
     r"(_pyrepl|_pydatetime|_pyio|argparse|bdb|compileall|configparser|cProfile|dbm|difflib|doctest|email|ftplib|http"
     r"|imaplib|mailbox|mimetypes|multiprocessing|optparse|pdb|pickletools|plistlib|poplib|profile|pstats|pydoc|smtplib"
-    r"|socketserver|sqlite3|tomllib|trace|unittest|venv|wave|wsgiref|xml|xmlrpc|zoneinfo)[/.]"
+    r"|socketserver|sqlite3|tomllib|trace|unittest|venv|wave|wsgiref|xml/dom|xml/sax|xmlrpc|zoneinfo)[/.]"
     r"|encodings/(?!(__init__|aliases|ascii|cp437|latin_1|raw_unicode_escape|unicode_escape|utf_\w+)\.)"
 )
 UNUSED_NUMPY = re.compile(

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Browser, Playwright, sync_playwright
+from playwright.sync_api import Browser, Page, Playwright, Worker, sync_playwright
 
 PHONE: dict[str, Any] = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 NAMES = [
@@ -28,6 +28,10 @@ def launch_chromium(playwright: Playwright, *flags: str) -> Browser:
     if path is None:
         raise RuntimeError("No Chromium was found. Run `python3 run.py test`, or set LEAFSEG_CHROMIUM to one.")
     return playwright.chromium.launch(executable_path=path, args=flags)
+
+
+def python_worker(page: Page) -> Worker:
+    return next(worker for worker in page.workers if "python" in worker.url)
 
 
 def install_chromium() -> None:

@@ -5,6 +5,7 @@ import "./features.js";
 import { openPhoto, photoSettled } from "./editor/editor.js";
 import { saveForOffline } from "./offline/register.js";
 import { interpreter } from "./python/client.js";
+import { rehearse } from "./shell/example.js";
 import { showHome } from "./shell/home.js";
 import { listenForPhotos } from "./shell/pickers.js";
 import { registry } from "./shell/registry.js";
@@ -19,4 +20,4 @@ listenForPhotos((files, source) => {
 addEventListener("unhandledrejection", ({ reason }) => toast(reason?.message ?? String(reason), { stay: true }));
 
 // The rest of the site is fetched only when the first outline no longer needs the connection.
-python.started.then(photoSettled).then(saveForOffline, saveForOffline);
+python.started.then(() => photoSettled() ?? rehearse()).then(saveForOffline, saveForOffline);

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests import pictures
 from tests.e2e.driving import choose, offer, serving, settled
+from tooling.browser import python_worker
 from tooling.site import add_service_worker
 
 PHOTO = pictures.photo((pictures.leaf(), pictures.GREEN))
@@ -106,10 +107,22 @@ def test_the_first_outline_needs_little_download(new_phone, site, site_url):
 def test_a_crashed_worker_is_replaced(app):
     choose(app, PHOTO)
     settled(app)
-    worker = next(worker for worker in app.workers if "python" in worker.url)
+    worker = python_worker(app)
     with worker.expect_event("close"):
         worker.evaluate("void setTimeout(() => { throw new Error('out of memory') })")
     app.get_by_role("button", name="Download", exact=True).click()
     with app.expect_download() as arriving:
         app.get_by_role("button", name="Mask (PNG)").click()
     assert arriving.value.path().read_bytes().startswith(b"\x89PNG")
+
+
+def test_every_shipped_module_imports_in_the_trimmed_runtime(app):
+    choose(app, PHOTO)
+    settled(app)
+    script = """
+import importlib, pkgutil, leafseg_core
+names = [module.name for module in pkgutil.walk_packages(leafseg_core.__path__, "leafseg_core.")]
+[importlib.import_module(name).__name__ for name in [*names, "xlsxwriter", "numpy.fft", "numpy.ma"]]"""
+    imported = python_worker(app).evaluate("(script) => pyodide.runPython(script).toJs()", script)
+    assert "leafseg_core.export.result" in imported
+    assert not any("desktop" in name for name in imported)

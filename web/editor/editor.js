@@ -26,10 +26,9 @@ let current;
  * @param {import("./session.js").SessionOptions} [options]
  */
 export async function openPhoto(file, options = {}) {
-  performance.mark("photo-chosen");
   const opening = Session.open(file, { ...options, stepwise: true });
   current?.screen.close();
-  const editor = new Editor(file.name);
+  const editor = new Editor(file.name, opening);
   current = editor;
   let session;
   try {
@@ -42,8 +41,8 @@ export async function openPhoto(file, options = {}) {
   editor.show(session);
 }
 
-/** Resolves when the photo on show, if there is one, has its results. */
-export const photoSettled = async () => current?.session?.settled();
+/** Settles when the photo on show has its results. Undefined if there is none. */
+export const photoSettled = () => current?.opening.then((session) => session.settled());
 
 class Editor {
   /** @type {Session | undefined} */
@@ -57,8 +56,12 @@ class Editor {
   #redraw = () => this.screen.redraw();
   #tabs = new Tabs(this.#redraw);
 
-  /** @param {string} title */
-  constructor(title) {
+  /**
+   * @param {string} title
+   * @param {Promise<Session>} opening
+   */
+  constructor(title, opening) {
+    this.opening = opening;
     this.screen = openScreen({
       title,
       layout: "editor",

@@ -1,6 +1,7 @@
 // One photo, its edits, and the results that follow from them. Needs no screen.
 import { decodePhoto } from "../photos/decode.js";
 import { PythonPhoto, quickOutline } from "../python/client.js";
+import { readPixels } from "../python/pixels.js";
 import { registry } from "../shell/registry.js";
 
 /** @typedef {import("../types.js").Edits} Edits */
@@ -19,7 +20,8 @@ import { registry } from "../shell/registry.js";
 const STAGES = ["outline", "leaflets", "traits", "species"];
 /** @type {Record<string, Stage>} The first stage that each kind of edit affects. */
 const AFFECTS = { leaflets: "leaflets", scale: "traits", traits: "traits", species: "species" };
-const FIRST_OUTLINE_SIDE = 600;
+const FRAME_MS = 17;
+const FIRST_OUTLINE_SIDE = 504;
 
 /** Fires "change" whenever there is something new to show, and "settled" when the results are complete. */
 export class Session extends EventTarget {
@@ -184,18 +186,18 @@ export class Session extends EventTarget {
   async #step() {
     const revision = this.#revision;
     const { bitmap } = this.photo;
-    if (this.#stepwise && !this.result && Math.max(bitmap.width, bitmap.height) > 2 * FIRST_OUTLINE_SIDE) {
-      this.result = await quickOutline(this.photo, FIRST_OUTLINE_SIDE, this.edits);
-    } else if (!this.#pixels || this.#pixels.isLost) {
-      this.#pixels = await PythonPhoto.open(this.photo);
-      return;
+    if (this.#stepwise && !this.result && Math.max(bitmap.width, bitmap.height) > 2.5 * FIRST_OUTLINE_SIDE) {
+      this.result = await quickOutline(readPixels(bitmap, FIRST_OUTLINE_SIDE), this.photo, this.edits);
+      this.dispatchEvent(new Event("change"));
+      await new Promise((resolve) => setTimeout(resolve, FRAME_MS)); // reading all the pixels would hold up its paint
     } else {
+      if (!this.#pixels || this.#pixels.isLost) this.#pixels = new PythonPhoto(readPixels(bitmap), this.photo);
       const stages = this.#stepwise ? this.#stagesDone + 1 : this.#stagesWanted;
       const result = await this.#pixels.advance(this.edits, STAGES[stages - 1]);
       if (revision !== this.#revision) return;
       this.result = result;
       this.#stagesDone = stages;
+      this.dispatchEvent(new Event("change"));
     }
-    this.dispatchEvent(new Event("change"));
   }
 }

@@ -1,4 +1,5 @@
 // Python, as the rest of the page sees it. A worker that has died is replaced at the next call.
+import { transfer } from "comlink";
 import { Interpreter } from "./interpreter.js";
 
 /** @typedef {import("../types.js").Photo} Photo */
@@ -61,14 +62,16 @@ export class PythonPhoto {
   #key = ++lastKey;
   #python = interpreter();
 
+  #opened;
+
   /**
-   * @param {Photo} photo
-   * @param {number} [longestSide] Work on a copy of this size.
+   * @param {ImageData} pixels They are handed over, not copied.
+   * @param {Omit<Photo, "bitmap">} photo Of which they may be a reduced copy.
    */
-  static async open({ bitmap, width, height, dpi }, longestSide = Number.POSITIVE_INFINITY) {
-    const opened = new PythonPhoto();
-    await opened.#python.run((api) => api.open(opened.#key, { bitmap, width, height, dpi }, longestSide));
-    return opened;
+  constructor({ data, width: columns }, { width, height, dpi }) {
+    this.#opened = this.#python.run((api) =>
+      api.invoke("open", this.#key, transfer(data, [data.buffer]), columns, width, height, dpi ?? undefined),
+    );
   }
 
   get isLost() {
@@ -81,8 +84,14 @@ export class PythonPhoto {
    * @returns {Promise<import("../types.js").Result>}
    */
   async advance(edits, until) {
-    if (until === "species") await equip(this.#python);
-    return JSON.parse(await this.#python.run((api) => api.invoke("advance", this.#key, JSON.stringify(edits), until)));
+    const text = JSON.stringify(edits);
+    const advance = () => this.#python.run((api) => api.invoke("advance", this.#key, text, until));
+    // The worker takes calls in order, so this one need not wait for the answer to "open".
+    const [, result] = await Promise.all([
+      this.#opened,
+      until === "species" ? equip(this.#python).then(advance) : advance(),
+    ]);
+    return JSON.parse(result);
   }
 
   /**
@@ -101,12 +110,12 @@ export class PythonPhoto {
 
 /**
  * The outline alone, from a small copy.
- * @param {Photo} photo
- * @param {number} longestSide
+ * @param {ImageData} pixels
+ * @param {Omit<Photo, "bitmap">} photo
  * @param {import("../types.js").Edits} edits
  */
-export async function quickOutline(photo, longestSide, edits = {}) {
-  const small = await PythonPhoto.open(photo, longestSide);
+export async function quickOutline(pixels, photo, edits = {}) {
+  const small = new PythonPhoto(pixels, photo);
   try {
     return await small.advance(edits, "outline");
   } finally {

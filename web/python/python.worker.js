@@ -56,26 +56,6 @@ const api = {
 
   loadExtras: () => loadExtras(pyodide),
 
-  /**
-   * @param {number} key
-   * @param {import("../types.js").Photo} photo
-   * @param {number} longestSide The pixels are reduced to this, if they are larger.
-   */
-  open(key, { bitmap, width, height, dpi }, longestSide) {
-    const zoom = Math.min(1, longestSide / Math.max(bitmap.width, bitmap.height));
-    const [columns, rows] = [bitmap.width, bitmap.height].map((side) => Math.max(1, Math.round(side * zoom)));
-    const canvas = new OffscreenCanvas(columns, rows);
-    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
-      canvas.getContext("2d", { willReadFrequently: true })
-    );
-    context.imageSmoothingQuality = "medium";
-    context.drawImage(bitmap, 0, 0, columns, rows);
-    bitmap.close();
-    const { data } = context.getImageData(0, 0, columns, rows);
-    canvas.width = 0; // Safari frees a canvas's memory late otherwise.
-    invoke("open", key, data, columns, width, height, dpi ?? undefined);
-  },
-
   invoke,
 };
 

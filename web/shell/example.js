@@ -1,5 +1,6 @@
 // A drawn leaf on paper, for trying the page with none at hand.
 import { openPhoto } from "../editor/editor.js";
+import { Session } from "../editor/session.js";
 
 const [WIDTH, HEIGHT, LENGTH, TEETH] = [900, 1200, 700, 24];
 
@@ -34,7 +35,7 @@ function veins() {
   return path;
 }
 
-export async function openExample() {
+async function examplePhoto() {
   const canvas = new OffscreenCanvas(WIDTH, HEIGHT);
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
   /** @type {(from: string, to: string, ...line: [number, number, number, number]) => CanvasGradient} */
@@ -63,5 +64,14 @@ export async function openExample() {
   pen.stroke(bite);
 
   const photo = await canvas.convertToBlob({ type: "image/jpeg", quality: 0.92 });
-  await openPhoto(new File([photo], "example.jpg", { type: photo.type }), { source: "example", edits: {} });
+  return new File([photo], "example.jpg", { type: photo.type });
+}
+
+export const openExample = async () => openPhoto(await examplePhoto(), { source: "example", edits: {} });
+
+/** Analyses the example unseen: Python imports and the browser compiles on first use, which need not be the user's. */
+export async function rehearse() {
+  const session = await Session.open(await examplePhoto(), { until: "traits", edits: {}, stepwise: true });
+  await session.settled();
+  session.close();
 }

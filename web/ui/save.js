@@ -9,6 +9,11 @@ import { toast } from "./toast.js";
 export async function saveFile(file, { share = false } = {}) {
   const isInstalledOnIos = "standalone" in navigator && navigator.standalone;
   if ((share || isInstalledOnIos) && navigator.canShare?.({ files: [file] })) return shareFile(file);
+  return downloadFile(file);
+}
+
+/** @param {File} file */
+function downloadFile(file) {
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
@@ -30,7 +35,7 @@ async function shareFile(file) {
     await navigator.share({ files: [file] });
     return true;
   } catch (error) {
-    if (/** @type {Error} */ (error).name === "AbortError") return false;
-    throw error;
+    // Android says that it can share any file, then refuses most kinds.
+    return /** @type {Error} */ (error).name !== "AbortError" && downloadFile(file);
   }
 }

@@ -4,6 +4,7 @@ import { Camera, ScanEye, TriangleAlert } from "lucide-static";
 import { openPhoto } from "../editor/editor.js";
 import { drawLeaves } from "../editor/leaves.js";
 import { engine, quickOutline } from "../python/client.js";
+import { readPixels } from "../python/pixels.js";
 import { camera, takePhoto } from "../shell/pickers.js";
 import { addHomeLink } from "../shell/registry.js";
 import { icon } from "../ui/icon.js";
@@ -48,12 +49,10 @@ class Viewfinder {
   }
 
   async #outlineFrame() {
-    const { videoWidth, videoHeight, readyState, HAVE_CURRENT_DATA } = this.#video;
+    const { readyState, HAVE_CURRENT_DATA } = this.#video;
     if (readyState >= HAVE_CURRENT_DATA && engine.state === "ready" && !document.hidden) {
-      const zoom = FRAME_SIDE / Math.max(videoWidth, videoHeight);
-      const [width, height] = [Math.round(videoWidth * zoom), Math.round(videoHeight * zoom)];
-      const bitmap = await createImageBitmap(this.#video, { resizeWidth: width, resizeHeight: height });
-      this.#result = await quickOutline({ bitmap, width, height }, FRAME_SIDE).finally(() => bitmap.close());
+      const frame = readPixels(this.#video, FRAME_SIDE);
+      this.#result = await quickOutline(frame, { width: frame.width, height: frame.height });
       this.#advice.hear(this.#result, performance.now());
       performance.mark("live-outline");
       performance.clearMarks("live-outline"); // observers have it; kept, they would pile up
