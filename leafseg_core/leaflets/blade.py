@@ -13,7 +13,7 @@ def simple_leaf(outline: np.ndarray, rim: Rim, stalk: Stalk) -> Structure:
     first, last = stalk.ends
     margin = np.roll(rim.points, -first)[: (last - first) % POINTS + 1]
     ring = outline if signed_area(outline) > 0 else outline[::-1]
-    rough_apex = margin[_apex(margin, stalk.path[-1])]
+    rough_apex = margin[_apex(margin, stalk.path[-1], rim.step)]
     start, stop, tip = (
         int(np.abs(as_complex(ring) - point).argmin())
         for point in as_complex(rim.in_photo(np.array([margin[0], margin[-1], rough_apex])))
@@ -26,10 +26,17 @@ def simple_leaf(outline: np.ndarray, rim: Rim, stalk: Stalk) -> Structure:
     return Structure("simple", 1, np.vstack([path, apex]), (Leaflet(ring, base, apex),), shape)
 
 
-def _apex(margin: np.ndarray, base: complex) -> int:
+def _apex(margin: np.ndarray, base: complex, step: float) -> int:
     """Where the midrib ends: on the line that halves the blade, or at a point that stands out close to it."""
     rays = margin - base
     swept = (rays[:-1].conj() * rays[1:]).imag
     towards_centre = (swept * (rays[:-1] + rays[1:])).sum()
     local = rays * np.conj(towards_centre)
-    return int((local.real - 0.75 * np.abs(local.imag)).argmax())
+    apex = int((local.real - 0.75 * np.abs(local.imag)).argmax())
+    # A drawn-out tip may bend aside.
+    reach = np.abs(rays)
+    tip = int(reach.argmax())
+    spread = abs(margin[max(tip - 8, 0)] - margin[min(tip + 8, len(margin) - 1)])
+    detour = abs(tip - apex) * step
+    is_same_tip = detour < 0.25 * reach[tip] and reach[tip] - reach[apex] > 0.4 * detour
+    return tip if is_same_tip and spread < 8 * step else apex

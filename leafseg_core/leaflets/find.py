@@ -17,8 +17,7 @@ from leafseg_core.leaflets.stalk import follow_stalk
 from leafseg_core.leaflets.structure import Arrangement, LeafletEdits, Structure
 from leafseg_core.outline import Leaf, Segmentation
 
-BELIEVED_TIP = 0.45
-MOST_DOUBTFUL_TIPS = 1.5  # the number of wrong decisions that the tips' own probabilities lead us to expect
+MOST_MISTAKES = 1.5  # the number of wrong decisions that the tips' own probabilities lead us to expect
 LEAST_EXPLAINED = 0.75  # the share of the leaf that its leaflets must cover
 NO_COUNT = {
     "bipinnate": "The leaflets are themselves divided, so they are not counted.",
@@ -45,14 +44,15 @@ def find_leaflets(segmentation: Segmentation, leaf: Leaf, edits: LeafletEdits | 
     is_palmate = kind == "palmate" or (kind != "pinnate" and reading.kinds["palmate"] > reading.kinds["pinnate"])
     canvas = Canvas.of(segmentation.photo, leaf)
     pose = Pose.of(canvas, rim, stalk, is_palmate)
-    midribs = seeds.without(_read_midribs(canvas, reading, kind), canvas.from_photo(removed))
+    midribs, mistakes = _read_midribs(canvas, reading, kind)
+    midribs = seeds.without(midribs, canvas.from_photo(removed))
     midribs = seeds.with_points(canvas, pose, midribs, canvas.from_photo(added))
     is_users_count = bool(len(added) or len(removed) or len(confirmed)) or told == "trifoliate"
     spared = None if told == "trifoliate" else canvas.from_photo(removed)
     if len(midribs) >= 2:
         structure = compound_leaf(canvas, leaf, pose, midribs, spared)
         if len(structure.leaflets) >= 2:
-            doubt = None if is_users_count else _doubt(leaf, reading, structure)
+            doubt = None if is_users_count else _doubt(leaf, structure, mistakes)
             return replace(structure, count=None, doubt=doubt) if doubt else structure
     return simple_leaf(leaf.outline, rim, stalk)
 
@@ -73,17 +73,18 @@ def _on_leaf(leaf: Leaf, rim: Rim, taps: tuple[tuple[float, float], ...]) -> np.
     return points[contains(leaf.outline, points) | (slip < 0.04 * rim.radius)]
 
 
-def _read_midribs(canvas: Canvas, reading: Reading, kind: Arrangement) -> Midribs:
+def _read_midribs(canvas: Canvas, reading: Reading, kind: Arrangement) -> tuple[Midribs, float]:
+    """The leaflets that the outline shows, and how many mistakes to expect among them."""
     midribs = Midribs(canvas.from_photo(reading.bases), canvas.from_photo(reading.tips))
+    is_long = np.abs(midribs.vectors) > seeds.SHORTEST
+    midribs, beliefs = midribs[is_long], seeds.weigh(canvas, midribs[is_long], reading.beliefs[is_long])
     if kind == "trifoliate":
-        is_tip = np.isin(np.arange(len(midribs)), np.argsort(reading.beliefs)[-3:])
-    else:
-        is_tip = (reading.beliefs > BELIEVED_TIP) & (kind in ("pinnate", "palmate"))
-    return midribs[is_tip & (np.abs(midribs.vectors) > seeds.SHORTEST)]
+        return midribs[np.sort(np.argsort(beliefs)[-3:])], 0.0
+    return midribs[(beliefs > 0.5) & (kind in ("pinnate", "palmate"))], np.minimum(beliefs, 1 - beliefs).sum()
 
 
-def _doubt(leaf: Leaf, reading: Reading, structure: Structure) -> str | None:
-    if np.minimum(reading.beliefs, 1 - reading.beliefs).sum() > MOST_DOUBTFUL_TIPS:
+def _doubt(leaf: Leaf, structure: Structure, mistakes: float) -> str | None:
+    if mistakes > MOST_MISTAKES:
         return "The leaflets are too hard to tell apart for a sure count."
     if sum(area(leaflet.contour) for leaflet in structure.leaflets) < LEAST_EXPLAINED * leaf.area_px:
         return "Much of the leaf fits no leaflet, so there is no sure count."

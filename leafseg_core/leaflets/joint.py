@@ -48,10 +48,15 @@ class Polygons:
         return np.abs(local.imag) + np.interp(local.real, side.real, side.imag) + past_ends
 
 
+def first_polygons(canvas: Canvas, seeds: Midribs) -> Polygons:
+    """Elliptic, and together about as large as the leaf."""
+    half_width = np.count_nonzero(canvas.mask) / (1.35 * (np.abs(seeds.vectors) ** 2).sum())
+    return Polygons(seeds, np.clip([half_width, 0.14, 0.48, 0.83], LEAST, MOST))
+
+
 def fit_polygons(canvas: Canvas, seeds: Midribs, rachis: np.ndarray, partners: np.ndarray) -> Iterator[Polygons]:
     """The polygons after each step down equation 1 and the internal energy. Leaflet i faces `partners[i]`."""
-    half_width = np.count_nonzero(canvas.mask) / (1.35 * (np.abs(seeds.vectors) ** 2).sum())
-    polygons = Polygons(seeds, np.clip([half_width, 0.14, 0.48, 0.83], LEAST, MOST))
+    polygons = first_polygons(canvas, seeds)
     yield polygons
     for step in range(STEPS):
         polygons = _descend(canvas, polygons, seeds, rachis, partners, 1 - 0.7 * step / STEPS)

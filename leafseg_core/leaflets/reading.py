@@ -10,6 +10,7 @@ from leafseg_core.leaflets.structure import Arrangement
 
 MODEL = "leaflet-tips.npz"
 KINDS: tuple[Arrangement, ...] = ("simple", "pinnate", "palmate", "bipinnate", "needles")
+PLAINLY_SIMPLE = 0.95  # such a leaf needs no second look
 FAINTEST_TIP = 0.1
 TIP_REACH = 5  # rim points within which two tips are one
 
@@ -24,11 +25,12 @@ class Reading:
 
 
 def read_rim(rim: Rim) -> Reading:
-    local, whole = _look(rim)
-    if _softmax(whole)[0] < 0.97:  # a plainly simple leaf needs no second look
-        mirrored_local, mirrored_whole = _look(rim.mirrored())
-        local = (local + np.roll(mirrored_local[::-1], 1, 0) * [1, 1, 1, -1]) / 2
-        whole = (whole + mirrored_whole) / 2
+    # The leaf's own shape says which side is looked at first, so that a mirrored photo gives the mirrored result.
+    is_left_handed = bool((np.mean(rim.points**2) * rim.points[0].conj() ** 2).imag < 0)
+    local, whole = _look(rim, is_left_handed)
+    if _softmax(whole)[0] < PLAINLY_SIMPLE:
+        other_local, other_whole = _look(rim, not is_left_handed)
+        local, whole = (local + other_local) / 2, (whole + other_whole) / 2
     foot = int(local[:, 1].argmax())
     belief = 0.5 + 0.5 * np.tanh(local[:, 0] / 2)
     around = (np.arange(POINTS)[:, None] + np.arange(-TIP_REACH, TIP_REACH + 1)) % POINTS
@@ -44,9 +46,10 @@ def read_rim(rim: Rim) -> Reading:
     )
 
 
-def _look(rim: Rim) -> tuple[np.ndarray, np.ndarray]:
-    local, whole = run_unet(load_weights(MODEL), rim.features()[None])
-    return local[0], whole
+def _look(rim: Rim, turned_over: bool) -> tuple[np.ndarray, np.ndarray]:
+    """For each point the log-odds of a tip and of the foot, and the way to its leaflet's base; the kinds' scores."""
+    (local,), whole = run_unet(load_weights(MODEL), (rim.mirrored() if turned_over else rim).features()[None])
+    return np.roll(local[::-1], 1, 0) * [1, 1, 1, -1] if turned_over else local, whole
 
 
 def _softmax(scores: np.ndarray) -> np.ndarray:

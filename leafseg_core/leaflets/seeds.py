@@ -4,9 +4,30 @@ import numpy as np
 
 from leafseg_core.leaflets.axis import Midribs, nearest, unit
 from leafseg_core.leaflets.canvas import Canvas
+from leafseg_core.leaflets.joint import Polygons, first_polygons
 from leafseg_core.leaflets.pose import Pose
 
 SHORTEST = 4  # canvas pixels
+SURE_ABOVE = 0.9
+_ALONG = np.linspace(0.1, 0.9, 9)
+_BODY = np.concatenate([_ALONG + 1j * side * 4 * _ALONG * (1 - _ALONG) for side in (-1, 0, 1)])  # widest at ±1j
+
+
+def weigh(canvas: Canvas, candidates: Midribs, beliefs: np.ndarray) -> np.ndarray:
+    """The beliefs, revised: a doubtful tip gains if its leaflet explains tissue that surer ones leave bare."""
+    is_leaflet = beliefs > SURE_ABOVE
+    if not is_leaflet.any():
+        return beliefs
+    polygons = Polygons(candidates, first_polygons(canvas, candidates[beliefs > 0.5]).stations)
+    bodies = polygons.placed(_BODY.real + 0.6j * polygons.stations[0] * _BODY.imag)
+    is_under = polygons.beyond(candidates.local(bodies)) < 0
+    is_tissue = canvas.cost_at(bodies) < 0
+    revised = beliefs.copy()
+    for tip in np.argsort(-beliefs, kind="stable")[np.count_nonzero(is_leaflet) :]:
+        bare = (is_tissue[tip] & ~is_under[is_leaflet, tip].any(0)).mean()
+        odds = beliefs[tip] / (1 - beliefs[tip]) * np.exp(5 * (bare - 0.5))
+        revised[tip], is_leaflet[tip] = odds / (1 + odds), odds > 1
+    return revised
 
 
 def without(seeds: Midribs, taps: np.ndarray) -> Midribs:
@@ -36,8 +57,7 @@ def _with_point(canvas: Canvas, seeds: Midribs, tap: complex, rachis: np.ndarray
     steps = np.arange(0, 130, 1.0)
     leaves_at = np.argmax(canvas.cost_at(tap + directions[:, None] * steps) > 0, axis=1)
     lengths = reach + steps[leaves_at]
-    along = np.linspace(0.1, 0.9, 9)
-    body = np.concatenate([along + 0.4j * side * along * (1 - along) for side in (-1, 0, 1)])
+    body = _BODY.real + 0.1j * _BODY.imag
     misfit = canvas.cost_at(joints[:, None] + (directions * lengths)[:, None] * body).mean(1)
     if len(seeds):
         neighbour = seeds.vectors[nearest(seeds.bases + 0.6 * seeds.vectors, np.array(tap))]

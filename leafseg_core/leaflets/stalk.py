@@ -22,8 +22,13 @@ class Stalk:
 
 
 def follow_stalk(rim: Rim, foot: int) -> Stalk:
+    """Each side leads in turn, so that a mirrored leaf has the mirrored stalk."""
+    return max((_follow(rim, foot, way) for way in (1, -1)), key=lambda stalk: stalk.length)
+
+
+def _follow(rim: Rim, foot: int, way: int) -> Stalk:
     steps = np.arange(1, REACH)
-    one_side, other_side = rim.points[(foot + steps) % POINTS], rim.points[(foot - steps) % POINTS]
+    one_side, other_side = rim.points[(foot + way * steps) % POINTS], rim.points[(foot - way * steps) % POINTS]
     # A bent or knobbly stalk is longer on one side, so each point looks for its opposite nearby.
     choices = np.clip(steps[:, None] - 1 + np.linspace(-1, 1, 25) * (3 + 0.2 * steps[:, None]), 0, REACH - 2)
     choices = np.maximum(choices.round().astype(np.intp), steps[:, None] // 2)
@@ -38,5 +43,6 @@ def follow_stalk(rim: Rim, foot: int) -> Stalk:
         if not is_wedge and end * rim.step > 1.5 * width:
             middle = (one_side + other_side[opposite])[: end + 1] / 2
             path = np.append(rim.points[foot], middle[end % 3 :: 3][1:] if end > 3 else middle[-1])
-            return Stalk(path, width, ((foot + end + 1) % POINTS, (foot - int(opposite[end]) - 1) % POINTS))
+            ahead, behind = (end + 1, int(opposite[end]) + 1)[::way]
+            return Stalk(path, width, ((foot + ahead) % POINTS, (foot - behind) % POINTS))
     return Stalk(rim.points[[foot]], 0.0, (foot, (foot - 1) % POINTS))

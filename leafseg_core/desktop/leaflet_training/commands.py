@@ -36,14 +36,15 @@ def leaflets(species: tuple[Path, ...], unlike: tuple[Path, ...], drawings: int,
     torch.manual_seed(0)
     rng = np.random.default_rng(0)
     specimens = herbarium.collect(species, unlike)
-    lessons = [outlines.drawn_lesson(rng) for _ in trange(drawings, desc="Drawing", mininterval=5)]
+    blades = outlines.real_blades(specimens)
+    lessons = [outlines.drawn_lesson(rng, blades) for _ in trange(drawings, desc="Drawing", mininterval=5)]
     lessons += outlines.real_lessons(rng, specimens, drawings // 2)
     outlines.train(rng, lessons, steps).save(out)
 
 
 @click.command("natural")
 @click.argument("scenes", type=FOLDER)
-@click.option("--leaves", type=FOLDER, required=True, help="More leaves to cut out: photos/ and masks/.")
+@click.option("--leaves", type=FOLDER, required=True, help="Simple leaves to cut out: photos/ and masks/.")
 @click.option("--backgrounds", type=FOLDER, required=True, help="Photos of foliage and ground.")
 @click.option("--stagings", default=8000, show_default=True, help="How many scenes to stage.")
 @click.option("--steps", default=8000, show_default=True)
@@ -51,7 +52,7 @@ def leaflets(species: tuple[Path, ...], unlike: tuple[Path, ...], drawings: int,
 def train_natural(scenes: Path, leaves: Path, backgrounds: Path, stagings: int, steps: int, out: Path) -> None:
     """Train the network that finds a stroked leaf on a natural background.
 
-    SCENES holds photos/ and masks/. Of each folder only the first, third, ... photo is used, so that the
+    SCENES holds photos/ and masks/ of compound leaves. Of each folder only the first, third, ... photo is used, so that the
     others can test the result.
     """
     import torch
@@ -62,10 +63,11 @@ def train_natural(scenes: Path, leaves: Path, backgrounds: Path, stagings: int, 
     torch.manual_seed(0)
     rng = np.random.default_rng(0)
     masked = list(_masked_photos(scenes))
-    cutouts = [Cutout.of(*pair) for pair in masked] * 2
-    cutouts += [cutout.trimmed() for cutout in cutouts + [Cutout.of(*pair) for pair in _masked_photos(leaves)]]
+    cutouts = [Cutout.of(*pair, is_simple=False) for pair in masked] * 2
+    simple = [Cutout.of(*pair, is_simple=True) for pair in _masked_photos(leaves)][::2]
+    cutouts += [cutout.trimmed() for cutout in cutouts + simple]
     behind = [without_leaf(*pair) for pair in masked] + [read_photo(p).rgb for p in sorted(backgrounds.iterdir())[::2]]
-    foliage.train(rng, foliage.make_lessons(rng, cutouts, behind, stagings), steps).save(out)
+    foliage.train(rng, *foliage.make_lessons(rng, cutouts, behind, stagings), steps).save(out)
 
 
 def _masked_photos(folder: Path) -> Iterator[tuple[np.ndarray, np.ndarray]]:

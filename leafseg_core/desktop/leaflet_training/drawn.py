@@ -152,10 +152,12 @@ def simple(rng: Generator) -> Drawing:
         return leaf
     habit = Habit(rng, rng.uniform(0.2, 0.5), rng.uniform(0.25, 0.5))
     habit.base_fullness = rng.uniform(0.25, 0.6)
-    leaf.rounding = rng.uniform(0.01, 0.06)
+    leaf.rounding = rng.uniform(-0.02, 0.06)
     if form == "maple":
         midribs = _fan(rng, rng.choice([3, 5, 5, 7, 7, 9]))
         web = np.append(0, midribs * rng.uniform(0.35, 0.7))
+        habit.widest, habit.apex_fullness = habit.widest * rng.uniform(0.7, 1), rng.uniform(0.7, 1.8)
+        habit.width *= rng.uniform(1, 1.5)
         leaf.blades = [web, *(habit.blade(0, midrib) for midrib in midribs)]
         return leaf
     leaf.blades = [Habit(rng, rng.uniform(0.16, 0.45), rng.uniform(0.4, 0.65)).blade(0, 1)]

@@ -1,7 +1,7 @@
 """Lessons for the network that reads outlines: drawn leaves teach the leaflets, real ones the arrangement."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -12,8 +12,11 @@ from torch.nn import functional
 from leafseg_core.desktop.leaflet_training import drawn
 from leafseg_core.desktop.leaflet_training.herbarium import Specimen
 from leafseg_core.desktop.unet_training import UNet, fit
+from leafseg_core.leaflets.blade import simple_leaf
 from leafseg_core.leaflets.reading import KINDS
 from leafseg_core.leaflets.rim import FEATURES, POINTS, Rim, as_complex, as_xy
+from leafseg_core.leaflets.shape import to_frame
+from leafseg_core.leaflets.stalk import follow_stalk
 
 WIDTHS = (32, 48, 64, 64, 64, 64)
 DRAWERS = {drawn.pinnate: 0.6, drawn.palmate: 0.2, drawn.simple: 0.14, drawn.bipinnate: 0.025, drawn.needles: 0.035}
@@ -47,7 +50,7 @@ def _spoiled(rng: Generator, mask: np.ndarray) -> np.ndarray:
     if rng.random() < 0.08:
         mask[: int(size * rng.uniform(0.05, 0.11))] = 0
     cells = rng.integers(25, 120)
-    noise = cv2.resize(rng.normal(0, rng.uniform(0, 0.13), (cells, cells)).astype(np.float32), (size, size))
+    noise = cv2.resize(rng.normal(0, rng.uniform(0, 0.45) ** 2, (cells, cells)).astype(np.float32), (size, size))
     blurred = cv2.GaussianBlur(mask.astype(np.float32), (0, 0), rng.uniform(0.6, 1.2))
     return (blurred * (1 + 2 * noise) > rng.uniform(0.25, 0.5)).astype(np.uint8)
 
@@ -85,12 +88,40 @@ def _rings(mask: np.ndarray) -> list[np.ndarray]:
     return [(np.roll(ring, 1, 0) + ring + np.roll(ring, -1, 0)) / 3 for ring in (rings[i][:, 0] for i in kept)]
 
 
-def drawn_lesson(rng: Generator) -> Lesson:
+def real_blades(specimens: Sequence[Specimen]) -> list[np.ndarray]:
+    """Unlobed blades in the form of drawn ones, from 0 to 1 and of width 1. They lend drawings real margins."""
+    blades = []
+    for specimen in specimens:
+        if specimen.kinds == ("simple",) and specimen.stalk is not None and specimen.solidity > 0.9:
+            rim = Rim.of(specimen.rings[0])
+            foot = np.linalg.norm(rim.in_photo(rim.points) - specimen.stalk[0], axis=1).argmin()
+            (blade,) = simple_leaf(specimen.rings[0], rim, follow_stalk(rim, int(foot))).leaflets
+            along, across = to_frame(blade.contour, blade.base, blade.apex)
+            apex, width = np.hypot(along - 1, across).argmin(), np.ptp(across)
+            if along.min() > -0.04 and along.max() < 1.01 and width < 0.8:
+                steps = np.append(np.linspace(0, apex, 70, endpoint=False), np.linspace(apex, len(along) - 1, 70))
+                blades.append(np.interp(steps, np.arange(len(along)), along + 1j * across / width))
+    return blades
+
+
+def _with_blades(rng: Generator, leaf: drawn.Drawing, blades: Sequence[np.ndarray]) -> drawn.Drawing:
+    """Neighbours in `blades` are mostly of one species."""
+    first, rings = rng.integers(len(blades)), []
+    for ring in leaf.blades:
+        midrib, blade = ring[len(ring) // 2] - ring[0], blades[first - rng.integers(3)]
+        width = np.ptp(((ring - ring[0]) / midrib).imag) * rng.choice([-1, 1])
+        rings.append(ring[0] + midrib * (blade.real + 1j * width * blade.imag))
+    return replace(leaf, blades=rings)
+
+
+def drawn_lesson(rng: Generator, blades: Sequence[np.ndarray]) -> Lesson:
     side = rng.uniform(280, 500)
     leaf = list(DRAWERS)[rng.choice(len(DRAWERS), p=list(DRAWERS.values()))](rng).posed(rng, side)
+    if leaf.kind in ("pinnate", "palmate") and len(blades) > 2 and rng.random() < 0.4:
+        leaf = _with_blades(rng, leaf, blades)
     rings = _rings(_spoiled(rng, drawn.silhouette(leaf, int(1.12 * side))))
     if not rings or np.ptp(rings[0], axis=0).max() < 0.8 * side:  # it fell apart
-        return drawn_lesson(rng)
+        return drawn_lesson(rng, blades)
     rim = Rim.of(rings[0], rings[1:])
     points = as_complex(rim.in_photo(rim.points))
     targets = np.full((POINTS, 4), np.nan)

@@ -17,20 +17,22 @@ PAINTED_SIDE = 400
 class Cutout:
     rgb: np.ndarray  # float32
     alpha: np.ndarray
+    is_simple: bool
 
     @staticmethod
-    def of(rgb: np.ndarray, mask: np.ndarray) -> "Cutout":
+    def of(rgb: np.ndarray, mask: np.ndarray, is_simple: bool) -> "Cutout":
         x, y, width, height = cv2.boundingRect(mask.astype(np.uint8))
         zoom = PAINTED_SIDE / max(width, height)
         crops = (picture[y : y + height, x : x + width].astype(np.float32) for picture in (rgb, mask))
-        return Cutout(*(cv2.resize(crop, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA) for crop in crops))
+        rgb, alpha = (cv2.resize(crop, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA) for crop in crops)
+        return Cutout(rgb, alpha, is_simple)
 
     def trimmed(self) -> "Cutout":
         """Without the fringe of its old background, which would give the edge away as no living leaf does."""
         core = cv2.erode(self.alpha, np.ones((5, 5), np.uint8), borderValue=0)[..., None] ** 4
         weight = core + 1e-3 * self.alpha[..., None] ** 4 + 1e-7
         inner = cv2.GaussianBlur(self.rgb * weight, (0, 0), 2) / cv2.GaussianBlur(weight, (0, 0), 2)[..., None]
-        return Cutout(inner + core * (self.rgb - inner), self.alpha)
+        return Cutout(inner + core * (self.rgb - inner), self.alpha, self.is_simple)
 
 
 def without_leaf(rgb: np.ndarray, mask: np.ndarray) -> np.ndarray:
@@ -50,12 +52,39 @@ def _noise(rng: Generator, side: int, cells: int, channels: int = 1) -> np.ndarr
     return cv2.resize(coarse, (side, side), interpolation=cv2.INTER_CUBIC).reshape(side, side, channels)
 
 
-def painted(rng: Generator) -> Cutout:
+def find_textures(photos: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """From each photo the square that is most evenly green, if it is even enough to be the inside of a living leaf."""
+    textures = []
+    for photo in photos:
+        side = min(photo.shape[:2]) // 3
+        logs = np.log(cv2.blur(photo, (3, 3)).astype(np.float32) + 10)
+        green = logs[..., 1] - (logs[..., 0] + logs[..., 2]) / 2
+        spread = sum(cv2.blur(x * x, (side, side)) - cv2.blur(x, (side, side)) ** 2 for x in (3 * green, logs[..., 1]))
+        inner = slice(side // 2, -side // 2)
+        spread = np.where(cv2.blur(green, (side, side)) > 0.1, spread, np.inf)[inner, inner]
+        top, left = np.unravel_index(spread.argmin(), spread.shape)
+        if spread.min() < 0.065:
+            patch = photo[top : top + side, left : left + side].astype(np.float32) + 5
+            textures.append(patch / patch.mean((0, 1)))
+    return textures
+
+
+def _textured(rng: Generator, texture: np.ndarray) -> np.ndarray:
+    zoom = rng.uniform(0.5, 1.1) * PAINTED_SIDE / len(texture)
+    move = cv2.getRotationMatrix2D(rng.uniform(0, len(texture), 2).tolist(), rng.uniform(0, 360), zoom)
+    move[:, 2] += PAINTED_SIDE / 3
+    return cv2.warpAffine(texture, move, (PAINTED_SIDE,) * 2, borderMode=cv2.BORDER_REFLECT) ** rng.uniform(0.8, 1.8)
+
+
+def painted(rng: Generator, textures: Sequence[np.ndarray]) -> Cutout:
     """A drawn leaf with veins, folds, mottling and a paler stalk."""
-    leaf = [drawn.pinnate, drawn.palmate, drawn.simple][rng.choice(3, p=[0.5, 0.15, 0.35])](rng)
+    leaf = [drawn.pinnate, drawn.palmate, drawn.simple][rng.choice(3, p=[0.42, 0.13, 0.45])](rng)
+    if leaf.kind == "simple" and rng.random() < 0.3:
+        leaf.blades = [drawn.Habit(rng, rng.uniform(0.55, 1), rng.uniform(0.4, 0.6)).blade(0, 1)]
     leaf = leaf.posed(rng, PAINTED_SIDE / 1.12)
     tone = np.ones((PAINTED_SIDE, PAINTED_SIDE), np.float32)
     veins, fold, rim, count = rng.normal(0.2, 0.25), rng.uniform(0, 0.12), rng.normal(0.1, 0.2), rng.integers(5, 13)
+    pleat = rng.uniform(1.5, 7 if leaf.kind == "simple" else 2.5)
     for path, thickness in leaf.stalks:
         drawn.paint_stalk(tone, path, thickness + 2, 1.25 + abs(veins) + rim)
     for ring in leaf.blades:
@@ -70,11 +99,13 @@ def painted(rng: Generator) -> Cutout:
             for start in np.linspace(0, half - 14, count).astype(int):
                 for end in (start + 12, -start - 12):
                     vein = np.array([midrib[start], ring[end]])
-                    drawn.paint_stalk(tone, vein + 1.5, 1, shade - 2 * fold)
+                    drawn.paint_stalk(tone, vein + 0.7 * pleat, pleat, shade - 2.5 * fold)
                     drawn.paint_stalk(tone, vein, 1, shade + 0.6 * veins)
-    mottling = _noise(rng, PAINTED_SIDE, rng.integers(25, 130)) * rng.uniform(0.01, 0.13)
+    mottling = _noise(rng, PAINTED_SIDE, rng.integers(25, 130)) * rng.uniform(0.1, 0.36) ** 2
     rgb = np.maximum(tone[..., None] + mottling, 0.2) ** np.array([rng.uniform(1, 1.6), 1, rng.uniform(0.5, 1.4)], "f4")
-    return Cutout(100 * rgb, drawn.silhouette(leaf, PAINTED_SIDE).astype(np.float32))
+    if textures and rng.random() < 0.7:
+        rgb = rgb ** rng.uniform(0.2, 1) * _textured(rng, textures[rng.integers(len(textures))])
+    return Cutout.of(100 * rgb, drawn.silhouette(leaf, PAINTED_SIDE), leaf.kind == "simple")
 
 
 def _background(rng: Generator, photo: np.ndarray) -> np.ndarray:
@@ -113,9 +144,8 @@ def _lay(
     if not (alpha > 0.5).any():
         return alpha
     relative = (rgb + 4) / (np.median(rgb[alpha > 0.5][::7], 0) + 4)
-    light = _noise(rng, SIDE, rng.integers(2, 9)) * rng.uniform(0, 0.16) + _noise(rng, SIDE, 4, 3) * rng.uniform(
-        0, 0.05
-    )
+    light = _noise(rng, SIDE, rng.integers(2, 9)) * rng.uniform(0, 0.16)
+    light = light + _noise(rng, SIDE, 4, 3) * rng.uniform(0, 0.06)
     lit = np.minimum(relative, 2.5) ** rng.uniform(0.7, 1.3) * np.exp(light) * colour.astype(np.float32)
     if rng.random() < 0.25:  # the sky's sheen
         lit += np.maximum(_noise(rng, SIDE, rng.integers(4, 14)), 0) * rng.uniform(5, 30)
@@ -142,27 +172,34 @@ def _scribble(rng: Generator, mask: np.ndarray, count: int) -> np.ndarray:
     return marks > 0
 
 
-def stage(rng: Generator, leaves: Sequence[Cutout], backgrounds: Sequence[np.ndarray]) -> tuple[np.ndarray, ...]:
-    """A picture, the alpha of the leaf that is meant, and the strokes."""
+def stage(
+    rng: Generator, leaf: Cutout, leaves: Sequence[Cutout], backgrounds: Sequence[np.ndarray]
+) -> tuple[np.ndarray, ...]:
+    """A picture of the leaf in front of other leaves, its alpha, and the strokes."""
     picture = _background(rng, backgrounds[rng.integers(len(backgrounds))])
-    leaf = leaves[rng.integers(len(leaves))]
     colour, span = _colour(rng, picture), rng.uniform(110, 330)
-    is_broad = leaf.alpha.mean() > 0.4
-    for _ in range(rng.integers(1, 5) * (rng.random() < (0.6 if is_broad else 0.2))):
-        other = leaf if is_broad and rng.random() < 0.6 else leaves[rng.integers(len(leaves))]
-        _lay(rng, picture, other, colour * rng.lognormal(-0.08, 0.14) * rng.lognormal(0, 0.03, 3), span, 85)
-    alpha = _lay(rng, picture, leaf, colour, span * (0.7 if is_broad else 1), 16)
+    for _ in range(rng.integers(1, 5) * (rng.random() < (0.75 if leaf.is_simple else 0.2))):
+        other = leaf if leaf.is_simple and rng.random() < 0.6 else leaves[rng.integers(len(leaves))]
+        _lay(rng, picture, other, colour * rng.lognormal(-0.05, 0.12) * rng.lognormal(0, 0.03, 3), span, 85)
+    alpha = _lay(rng, picture, leaf, colour, span * (0.85 if leaf.is_simple else 1), 16)
     if np.count_nonzero(alpha > 0.5) < 300:
-        return stage(rng, leaves, backgrounds)
+        return stage(rng, leaf, leaves, backgrounds)
     picture += rng.standard_normal((SIDE, SIDE, 1), np.float32) * rng.uniform(0, 2.5)
     picture = cv2.GaussianBlur(picture, (3, 3), rng.uniform(0.1, 0.7))
+    if rng.random() < 0.3:  # phones sharpen
+        picture += (picture - cv2.GaussianBlur(picture, (0, 0), 1.2)) * rng.uniform(0.3, 1.2)
     strokes = _scribble(rng, alpha > 0.5, rng.integers(1, 5)).astype(np.int8)
+    if rng.random() < 0.2:  # fingers slip
+        strokes = np.roll(strokes, rng.integers(-5, 6, 2), (0, 1))
     if rng.random() < 0.2:
         alike = cv2.blur(np.abs(picture - colour).sum(2), (5, 5)) + 1000 * alpha
         strokes[_scribble(rng, alike <= np.quantile(alike, 0.2), rng.integers(1, 4)) & (strokes == 0)] = -1
     return np.clip(picture, 0, 255).astype(np.uint8), alpha, strokes
 
 
-def first_guess(rng: Generator, alpha: np.ndarray) -> np.ndarray:
-    """A mask as wrong as a first look may be."""
-    return cv2.blur(alpha, (5, 5)) + _noise(rng, SIDE, rng.integers(4, 12))[..., 0] * rng.uniform(0.1, 0.45) > 0.5
+def first_guess(rng: Generator, rgb: np.ndarray, alpha: np.ndarray) -> np.ndarray:
+    """A mask as wrong as a first look may be: it errs in patches, and leans to the leaf's usual colour."""
+    unlike = cv2.blur(np.abs(rgb - np.median(rgb[alpha > 0.5][::9], 0)).sum(2), (3, 3))
+    leaning = np.tanh(1.3 - unlike / (np.median(unlike[alpha > 0.5]) + 3) / 1.5) * rng.uniform(0, 0.55)
+    patches = _noise(rng, SIDE, rng.integers(4, 12))[..., 0] * rng.uniform(0.1, 0.35)
+    return cv2.blur(alpha, (5, 5)) + leaning + patches > 0.5
