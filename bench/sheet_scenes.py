@@ -13,7 +13,7 @@ from leafseg_core.scale.plane import project
 from leafseg_core.scale.sheet_layout import PAPERS
 
 PAGE_PX_PER_MM = 8
-TABLE, PAPER, INK, LEAF = (112, 84, 60), (228, 226, 218), (38, 38, 40), (62, 108, 48)
+PAPER, INK, LEAF = (228, 226, 218), (38, 38, 40), (62, 108, 48)
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class View:
     shadow: float = 0  # how much light a hand takes from part of the sheet
     printed_at: float = 1
     has_marks: bool = True
+    table: tuple[int, int, int] = (112, 84, 60)
     leaf_length: float = 110  # millimetres
     leaf_turn: float = 20
 
@@ -69,7 +70,7 @@ def render(view: View) -> Scene:
     double = (2 * size[0], 2 * size[1])
     coefficients = (warp / warp[2, 2]).ravel()[:8].tolist()
     image = page.transform(
-        double, Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BILINEAR, fillcolor=TABLE
+        double, Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BILINEAR, fillcolor=view.table
     )
     image.paste(LEAF, mask=Image.fromarray(polygons.fill([2 * project(to_photo, ring)], double[::-1])))
     image = image.reduce(2).filter(ImageFilter.GaussianBlur(view.blur * view.side))

@@ -13,7 +13,7 @@ from leafseg_core.scale.plain_paper import find_paper
 from leafseg_core.scale.plane import Scale, clockwise, from_rectangle, is_convex, misfit
 from leafseg_core.scale.sheet import PRINTER_TOLERANCE, Sheet, find_sheet, printed_zoom, read_sheet, unread_rings
 from leafseg_core.scale.spec import Kind, ScaleSpec
-from leafseg_core.scale.spots import Spots, exact_centres, find_spots
+from leafseg_core.scale.spots import INK_LEVELS, Spots, exact_centres, find_spots
 
 CM_PER_INCH = 2.54
 NOMINAL_DPI = 96  # this and less are what cameras and screens write when they know nothing
@@ -42,12 +42,10 @@ class _Attempt:
 def find_scale(segmentation: Segmentation, spec: ScaleSpec | None = None) -> Scaling:
     spec = spec or ScaleSpec()
     photo, leaves = segmentation.photo, segmentation.leaves
-    spots = find_spots(photo)
+    spots, sheet = _search(photo, wants_dots=spec.kind == "dots" and not spec.marks)
     placed = np.array(spec.marks)[clockwise(np.array(spec.marks))] if spec.marks else None
     if spec.kind == "sheet" and placed is not None:
         sheet = read_sheet(photo, placed) if is_convex(placed) else None
-    else:
-        sheet = find_sheet(photo, spots)
 
     # The sheet states its own size, so only a figure or marks given for this very photo outrank it.
     is_overruled = spec.kind != "sheet" and (placed is not None or (spec.kind == "dpi" and bool(spec.size)))
@@ -72,6 +70,20 @@ def find_scale(segmentation: Segmentation, spec: ScaleSpec | None = None) -> Sca
         leaves = tuple(leaf for leaf in leaves if polygons.contains(attempt.marks, leaf.outline).mean() > 0.25)
     marks_kind = "sheet" if sheet and attempt.marks is sheet.corners else spec.kind
     return Scaling(scale, tuple(warnings), attempt.marks, marks_kind, leaves)
+
+
+def _search(photo: Photo, wants_dots: bool) -> tuple[Spots, Sheet | None]:
+    """Other inks are tried only where marks are expected, so that a photo without any stays quick."""
+    tried = []
+    for level in INK_LEVELS:
+        tried.append(spots := find_spots(photo, level))
+        if sheet := find_sheet(photo, spots):
+            return spots, sheet
+        if wants_dots and (found := dots.find_dots(photo, spots)) and found[1]:
+            return spots, None
+        if not wants_dots and tried[0].is_ring.sum() < 2:
+            break
+    return tried[0], None
 
 
 def _attempt(photo: Photo, spots: Spots, spec: ScaleSpec, placed: np.ndarray | None) -> _Attempt:

@@ -7,6 +7,8 @@ import numpy as np
 from leafseg_core.imaging import polygons
 from leafseg_core.imaging.components import find_components
 from leafseg_core.imaging.contours import trace
+from leafseg_core.imaging.filters import blur
+from leafseg_core.imaging.morphology import dilate, erode
 from leafseg_core.imaging.photo import Photo
 from leafseg_core.imaging.resize import sample
 from leafseg_core.imaging.threshold import otsu
@@ -18,6 +20,7 @@ RIM_POINTS = 160
 EDGE_REACH = 0.02  # of the sheet's diagonal: how far from a rough side the true edge is sought
 EDGE_WAVE = 0.004  # of the diagonal: how far real paper strays from a straight line
 FAINTEST_EDGE = 0.04  # of the paper's brightness
+SHARP_EDGE = 0.008
 LEAST_SUPPORT = 0.6
 
 _STATIONS = np.linspace(0.04, 0.96, 24)
@@ -26,9 +29,8 @@ _STATIONS = np.linspace(0.04, 0.96, 24)
 def find_paper(photo: Photo) -> np.ndarray | None:
     """Clockwise corners, which fall outside the frame where a corner of the sheet does."""
     stride = -(-max(photo.rgb.shape[:2]) // SEARCH_SIDE)
-    whiteness = _whiteness(photo.rgb[::stride, ::stride])
-    for level in _levels(whiteness):
-        rough = _rough_corners(whiteness > level)
+    for could_be_paper in _guesses(_whiteness(photo.rgb[::stride, ::stride])):
+        rough = _rough_corners(could_be_paper)
         if rough is not None and (corners := _snap(photo, ((rough - 0.5) * stride + 0.5) / photo.zoom)) is not None:
             return corners
     return None
@@ -38,14 +40,19 @@ def _whiteness(rgb: np.ndarray) -> np.ndarray:
     return np.minimum(np.minimum(rgb[..., 0], rgb[..., 1]), rgb[..., 2])
 
 
-def _levels(whiteness: np.ndarray) -> Iterator[float]:
-    """The likeliest threshold first, then one for a pale table, then one for a shadow across the sheet."""
+def _guesses(whiteness: np.ndarray) -> Iterator[np.ndarray]:
+    """Masks of the sheet, the likeliest first. The later ones allow for a pale table, a shadow, or both."""
     level = otsu(whiteness)
-    yield level
-    for part in (whiteness[whiteness > level], whiteness[whiteness <= level]):
+    is_white = whiteness > level
+    yield is_white
+    for part in (whiteness[is_white], whiteness[~is_white]):
         if part.size:
-            yield otsu(part)
-    yield level * 0.7
+            yield whiteness > otsu(part)
+    yield whiteness > 0.7 * level
+    # Whatever its shade, the sheet is fenced off from the frame by sharp edges.
+    sharp, soft = blur(whiteness, 0.7), blur(whiteness, 1.6)
+    fields = find_components(np.abs(sharp - soft) < SHARP_EDGE * soft + 0.8, diagonal=False)
+    yield erode(dilate(fields.mask(fields.frame_contact() == 0), 5), 3)
 
 
 def _rough_corners(is_white: np.ndarray) -> np.ndarray | None:

@@ -13,7 +13,7 @@ from leafseg_core.scale.plane import elongation
 SEARCH_SIDE = 800
 BLOCK = 6  # the paper's brightness is judged on a grid this coarse
 WIDEST_BLOCKS = 11  # dark things wider than this are no marks
-DARKER_THAN = 0.66  # of the paper around
+INK_LEVELS = (0.66, 0.8, 0.45)  # shares of the paper's brightness: usual ink, faint ink, ink beside a deep shadow
 FEWEST_PIXELS = 9
 MOST_ELONGATED = 2.2
 SOLID_FROM = 0.9  # of the area that a blob's moments give a solid ellipse
@@ -49,14 +49,14 @@ def brightness(photo: Photo, points: np.ndarray) -> np.ndarray:
     return sample(photo.rgb[..., 1], points * photo.zoom)
 
 
-def find_spots(photo: Photo) -> Spots:
+def find_spots(photo: Photo, ink_level: float) -> Spots:
     """Spots that are dark all round, with paper all round them."""
-    spots = _dark_ellipses(photo)
+    spots = _dark_ellipses(photo, ink_level)
     if not len(spots):
         return spots
     middle, ink, paper = np.moveaxis(brightness(photo, spots.around(np.array([0, 0.7, 1.45]))), 2, 0)
     # Ray by ray, as a shadow's edge may cross the mark. A stalk may touch it too.
-    is_clear = (ink < 0.8 * paper).mean(axis=1) > 0.85
+    is_clear = (ink < 0.84 * paper).mean(axis=1) > 0.85
     has_eye = middle[:, 0] > (4 * ink.mean(axis=1) + paper.mean(axis=1)) / 5
     # Blur may fill a ring's eye with grey, so the eye tells a ring, and a dot must be solid besides.
     return Spots(spots.centres, spots.axes, has_eye)[is_clear & (has_eye | ~spots.is_ring)]
@@ -75,11 +75,11 @@ def exact_centres(photo: Photo, spots: Spots) -> np.ndarray:
     return spots.centres
 
 
-def _dark_ellipses(photo: Photo) -> Spots:
+def _dark_ellipses(photo: Photo, ink_level: float) -> Spots:
     stride = -(-max(photo.rgb.shape[:2]) // SEARCH_SIDE)
     green = np.ascontiguousarray(photo.rgb[::stride, ::stride, 1])
     paper = erode(dilate(green[::BLOCK, ::BLOCK], WIDEST_BLOCKS // 2), WIDEST_BLOCKS // 2)
-    limit = enlarge((paper * np.float32(DARKER_THAN)).astype(np.uint8), BLOCK)
+    limit = enlarge((paper * np.float32(ink_level)).astype(np.uint8), BLOCK)
     blobs = find_components(green < limit[: green.shape[0], : green.shape[1]])
 
     runs = blobs.runs

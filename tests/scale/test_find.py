@@ -60,7 +60,9 @@ def bare():
     return segmented(pictures.photo((pictures.leaf(), pictures.GREEN)))
 
 
-@pytest.mark.parametrize(("tilt", "ink", "zoom"), [(0, INK, 1), (30, INK, 1), (15, (190, 30, 30), 4)])
+@pytest.mark.parametrize(
+    ("tilt", "ink", "zoom"), [(0, INK, 1), (30, INK, 1), (15, (190, 30, 30), 4), (10, (155, 155, 155), 1)]
+)
 def test_dots_give_the_true_area_and_are_no_leaves(tilt, ink, zoom):
     scaling = find_scale(dotted(camera(tilt), ink=ink, zoom=zoom), DOTS)
     assert area_error(scaling) < 0.002

@@ -79,6 +79,11 @@ def test_a_correction_left_over_from_another_print_is_doubted(scene):
     assert [warning.code for warning in scaled(scene.rgb, ScaleSpec(check_cm=9.4)).warnings] == ["sheet-rescaled"]
 
 
+def test_plain_paper_is_found_on_a_pale_table_under_a_shadow():
+    scene = render(View(side=800, tilt=15, turn=30, shadow=0.4, has_marks=False, table=(195, 190, 180)))
+    assert patch_cm2(scaled(scene.rgb, ScaleSpec("a4")), scene.to_photo) == pytest.approx(100, rel=0.003)
+
+
 def test_one_strip_is_enough(scene):
     assert patch_cm2(scaled(covered(scene, (0, 120), 30)), scene.to_photo) == pytest.approx(100, rel=0.002)
 
