@@ -14,13 +14,13 @@ from leafseg_core.traits.blades import Stack, smooth
 SCALES = np.array([0.003, 0.006, 0.012, 0.024, 0.048])
 TOOTH_SCALES = (0, 2)
 LOBE_SCALE = 3
-SHALLOWEST_SINUS = 0.0022
+SHALLOWEST_SINUS = 0.0015
 SHALLOWEST_LOBE = 0.07
 LONGEST_TOOTH = 0.22
 STALK_SCAR = 0.06  # so near the base, a hollow is left by the stalk
 
 NOISE_SIGMA_PX = 0.7
-NOISE_DEPTH_PX = 0.25
+NOISE_DEPTH_PX = 0.2
 _ALONG_TOOTH = np.linspace(0, 1, 17)
 
 
@@ -49,7 +49,9 @@ class Margin:
     @property
     def is_toothed(self) -> bool:
         """A few nicks are bites, noise or the tips of lobes. The descriptors keep them, so as to change by degrees."""
-        return self.teeth.share >= 0.25 and self.teeth.count >= 6 + self.lobes
+        teeth = self.teeth
+        fewest = 6 if teeth.height > 0.17 * teeth.spacing else 10
+        return teeth.share >= 0.25 and teeth.count >= fewest + self.lobes
 
 
 @dataclass(frozen=True, eq=False)
