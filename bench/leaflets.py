@@ -1,6 +1,5 @@
 """Times the leaflet stage beside GrabCut and `segment`: python -m bench.leaflets DATA"""
 
-import csv
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -11,6 +10,7 @@ import click
 import numpy as np
 
 from bench.peers import at_700, grabcut
+from leafseg_core.desktop.leaflet_counts import read_counts
 from leafseg_core.leaflets import find_leaflets
 from leafseg_core.outline import segment, strokes
 
@@ -27,15 +27,12 @@ def main(data: Path, every: int) -> None:
     """DATA holds leaflets/ and natural/. Prints medians in milliseconds of CPU time, at 700 px."""
     times = defaultdict(list)
     for name in ("leaflets", "natural"):
-        with (data / name / "truth.csv").open(encoding="utf-8") as file:
-            rows = sorted(csv.DictReader(file), key=lambda row: row["file"])[1::every]
-        for row in rows:
-            rgb = at_700(data / name / "photos" / row["file"])
-            marks_path = (data / name / "strokes" / row["file"]).with_suffix(".png")
-            marks = strokes.from_picture(at_700(marks_path)) if marks_path.exists() else None
+        for row in read_counts(data / name)[1::every]:
+            rgb = at_700(row.photo)
+            marks = strokes.from_picture(at_700(row.strokes)) if row.strokes else None
             found, outlining = timed(segment, rgb, marks)
             if found.leaves:
-                kind = "natural" if marks is not None else "simple" if row["leaflets"] == "1" else "compound"
+                kind = "natural" if marks is not None else "simple" if row.count == 1 else "compound"
                 times[kind].append((timed(grabcut, rgb)[1], outlining, timed(find_leaflets, found, found.leaves[0])[1]))
     print("           photos  GrabCut  segment  leaflets  both/GrabCut  both/segment")
     for kind, measured in sorted(times.items()):

@@ -1,6 +1,5 @@
 """`leafseg evaluate leaflets`: the comparison of Cerutti et al., section 4.3."""
 
-import csv
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import click
 import numpy as np
 from tqdm import tqdm
 
+from leafseg_core.desktop.leaflet_counts import Counted, read_counts
 from leafseg_core.desktop.photos import PhotoError, read_photo
 from leafseg_core.imaging.colour import lab
 from leafseg_core.imaging.gaussian import mahalanobis
@@ -29,15 +29,14 @@ def leaflets(folder: Path, half: int | None) -> None:
 
     FOLDER holds photos/, truth.csv with the columns `file` and `leaflets`, and for natural backgrounds strokes/.
     """
-    rows = _read_truth(folder / "truth.csv")[slice(None) if half is None else slice(half, None, 2)]
-    rows = [(name, count) for name, count in rows if count > 1]
+    rows = [row for row in read_counts(folder)[slice(None) if half is None else slice(half, None, 2)] if row.count > 1]
     if not rows:
         raise click.UsageError(f"{folder / 'truth.csv'} lists no compound leaf.")
     try:
-        counts = [_count(folder, name) for name, _ in tqdm(rows, disable=None)]
+        counts = [_count(row) for row in tqdm(rows, disable=None)]
     except PhotoError as error:
         raise click.ClickException(str(error)) from error
-    click.echo(report([count for _, count in rows], counts))
+    click.echo(report([row.count for row in rows], counts))
 
 
 def report(true: Sequence[int], counts: Sequence[Sequence[int | None]]) -> str:
@@ -73,20 +72,9 @@ def count_by_threshold(rgb: np.ndarray, sampled: np.ndarray) -> int:
     return int(np.count_nonzero(areas > 0.001 * opened.size))
 
 
-def _read_truth(path: Path) -> list[tuple[str, int]]:
-    try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            return sorted((row["file"], int(row["leaflets"])) for row in csv.DictReader(file))
-    except (OSError, KeyError, TypeError, ValueError) as error:
-        raise click.UsageError(
-            f"{path} must list a `file` and its number of `leaflets` in each row: {error}"
-        ) from error
-
-
-def _count(folder: Path, name: str) -> tuple[int | None, ...]:
-    photo = read_photo(folder / "photos" / name)
-    marks_path = (folder / "strokes" / name).with_suffix(".png")
-    marks = strokes.from_picture(read_photo(marks_path).rgb) if marks_path.exists() else None
+def _count(row: Counted) -> tuple[int | None, ...]:
+    photo = read_photo(row.photo)
+    marks = strokes.from_picture(read_photo(row.strokes).rgb) if row.strokes else None
     found = segment(photo, marks)
     if not found.leaves:
         return (None,) * len(METHODS)

@@ -52,7 +52,9 @@ def cut_leaflets(canvas: Canvas, outlines: Sequence[np.ndarray], labels: np.ndar
         base = contour[np.abs(contour - midribs.bases[number - 1]).argmin()]
         tip = midribs.apexes[number - 1]
         apex = contour[(np.abs(contour - tip) - 0.8 * np.abs(contour - base)).argmin()]
-        leaflets.append(Leaflet(*map(canvas.in_photo, (contour, base, apex)), float(is_shared.mean())))
+        leaflets.append(
+            Leaflet(canvas.in_photo(contour), canvas.in_photo(base), canvas.in_photo(apex), float(is_shared.mean()))
+        )
     return leaflets
 
 

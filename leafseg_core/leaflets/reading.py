@@ -11,7 +11,7 @@ from leafseg_core.leaflets.structure import Arrangement
 MODEL = "leaflet-tips.npz"
 KINDS: tuple[Arrangement, ...] = ("simple", "pinnate", "palmate", "bipinnate", "needles")
 PLAINLY_SIMPLE = 0.95  # such a leaf needs no second look
-FAINTEST_TIP = 0.1
+FAINTEST_TIP = -2.2  # log-odds
 TIP_REACH = 5  # rim points within which two tips are one
 
 
@@ -32,18 +32,22 @@ def read_rim(rim: Rim) -> Reading:
         other_local, other_whole = _look(rim, not is_left_handed)
         local, whole = (local + other_local) / 2, (whole + other_whole) / 2
     foot = int(local[:, 1].argmax())
-    belief = 0.5 + 0.5 * np.tanh(local[:, 0] / 2)
-    around = (np.arange(POINTS)[:, None] + np.arange(-TIP_REACH, TIP_REACH + 1)) % POINTS
-    tips = np.flatnonzero((local[around, 0].argmax(1) == TIP_REACH) & (belief > FAINTEST_TIP))
+    tips = find_tips(local[:, 0])
     tips = tips[np.argsort((tips - foot) % POINTS)]
     bases = rim.points + (local[:, 2] + 1j * local[:, 3]) * rim.outward
     return Reading(
         dict(zip(KINDS, _softmax(whole).tolist(), strict=True)),
         foot,
         rim.in_photo(rim.points[tips]),
-        rim.in_photo(bases[around[tips, TIP_REACH - 1 : TIP_REACH + 2]].mean(1)),
-        belief[tips],
+        rim.in_photo(bases[(tips[:, None] + [-1, 0, 1]) % POINTS].mean(1)),
+        1 / (1 + np.exp(-local[tips, 0])),
     )
+
+
+def find_tips(odds: np.ndarray) -> np.ndarray:
+    """The rim points at which the log-odds of a tip peak."""
+    around = (np.arange(POINTS)[:, None] + np.arange(-TIP_REACH, TIP_REACH + 1)) % POINTS
+    return np.flatnonzero((odds[around].argmax(1) == TIP_REACH) & (odds > FAINTEST_TIP))
 
 
 def _look(rim: Rim, turned_over: bool) -> tuple[np.ndarray, np.ndarray]:

@@ -30,8 +30,8 @@ def _follow(rim: Rim, foot: int, way: int) -> Stalk:
     steps = np.arange(1, REACH)
     one_side, other_side = rim.points[(foot + way * steps) % POINTS], rim.points[(foot - way * steps) % POINTS]
     # A bent or knobbly stalk is longer on one side, so each point looks for its opposite nearby.
-    choices = np.clip(steps[:, None] - 1 + np.linspace(-1, 1, 25) * (3 + 0.2 * steps[:, None]), 0, REACH - 2)
-    choices = np.maximum(choices.round().astype(np.intp), steps[:, None] // 2)
+    places = np.clip(steps[:, None] - 1 + np.linspace(-1, 1, 25) * (3 + 0.2 * steps[:, None]), 0, REACH - 2)
+    choices = np.maximum(places.round().astype(np.intp), steps[:, None] // 2)
     opposite = choices[steps - 1, np.abs(one_side[:, None] - other_side[choices]).argmin(1)]
     widths = np.abs(one_side - other_side[opposite])
 

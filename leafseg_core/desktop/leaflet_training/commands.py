@@ -19,14 +19,15 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 
 @click.command()
 @click.argument("species", type=FOLDER, nargs=-1, required=True)
-@click.option("--unlike", type=FOLDER, multiple=True, help="Leave out leaves that also appear in this folder.")
-@click.option("--drawings", default=60_000, show_default=True, help="How many leaves to draw.")
-@click.option("--steps", default=12_000, show_default=True)
+@click.option("--counted", type=FOLDER, required=True, help="Photos with leaflet counts, as for `evaluate leaflets`.")
+@click.option("--drawings", default=36_000, show_default=True, help="How many leaves to draw.")
+@click.option("--steps", default=6000, show_default=True)
 @click.option("--out", type=FILE, default=MODELS / reading.MODEL, help="Default: the built-in model.")
-def leaflets(species: tuple[Path, ...], unlike: tuple[Path, ...], drawings: int, steps: int, out: Path) -> None:
+def leaflets(species: tuple[Path, ...], counted: Path, drawings: int, steps: int, out: Path) -> None:
     """Train the network that reads arrangement, stalk and leaflet tips off an outline.
 
     Each SPECIES folder holds <genus_species>/*.jpg. No leaflets are marked: drawn leaves teach those.
+    Only the first, third, ... counted photo is used, and leaves in SPECIES that are also among the counted are not.
     """
     import torch
     from tqdm import trange
@@ -35,7 +36,7 @@ def leaflets(species: tuple[Path, ...], unlike: tuple[Path, ...], drawings: int,
 
     torch.manual_seed(0)
     rng = np.random.default_rng(0)
-    specimens = herbarium.collect(species, unlike)
+    specimens = herbarium.collect(species, counted / "photos") + herbarium.collect_counted(counted)
     blades = outlines.real_blades(specimens)
     lessons = [outlines.drawn_lesson(rng, blades) for _ in trange(drawings, desc="Drawing", mininterval=5)]
     lessons += outlines.real_lessons(rng, specimens, drawings // 2)
@@ -52,8 +53,8 @@ def leaflets(species: tuple[Path, ...], unlike: tuple[Path, ...], drawings: int,
 def train_natural(scenes: Path, leaves: Path, backgrounds: Path, stagings: int, steps: int, out: Path) -> None:
     """Train the network that finds a stroked leaf on a natural background.
 
-    SCENES holds photos/ and masks/ of compound leaves. Of each folder only the first, third, ... photo is used, so that the
-    others can test the result.
+    SCENES holds photos/ and masks/ of compound leaves. Of each folder only the first, third, ... photo is used,
+    so that the others can test the result.
     """
     import torch
 

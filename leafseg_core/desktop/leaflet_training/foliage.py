@@ -40,7 +40,7 @@ def train(rng: Generator, lessons: np.ndarray, is_simple: np.ndarray, steps: int
 
     def batch_loss() -> torch.Tensor:
         chosen = rng.integers(len(lessons), size=8)
-        batch = [np.rot90(lessons[index], rng.integers(4))[:: rng.choice([-1, 1])] for index in chosen]
+        batch = [np.rot90(lessons[index], int(rng.integers(4)))[:: rng.choice([-1, 1])] for index in chosen]
         blocks = torch.from_numpy(np.stack([in_blocks(lesson) for lesson in batch])).unflatten(3, (4, CUES + 1))
         odds, whole = network(blocks[..., :CUES].flatten(3).bfloat16() / LEVELS)
         alpha = blocks[..., CUES].float() / LEVELS

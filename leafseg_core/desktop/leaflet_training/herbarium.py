@@ -8,16 +8,19 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
+from leafseg_core.desktop.leaflet_counts import read_counts
 from leafseg_core.desktop.photos import read_photo
+from leafseg_core.imaging.photo import Photo
 from leafseg_core.leaflets.rim import POINTS, Rim
 from leafseg_core.leaflets.stalk import follow_stalk
 from leafseg_core.outline import segment
 
-# By genus or species; all others are simple. Three leaflets count as pinnate or palmate alike.
+TRIFOLIATE = ("pinnate", "palmate")  # three leaflets may be either
+# By genus or species; all others are simple.
 _KINDS = {
     ("pinnate",): "ailanthus carya cladrastis evodia fraxinus juglans phellodendron robinia toona acer_negundo",
     ("palmate",): "aesculus",
-    ("pinnate", "palmate"): "ptelea staphylea acer_griseum",
+    TRIFOLIATE: "ptelea staphylea acer_griseum",
     ("pinnate", "bipinnate"): "albizia gleditsia gymnocladus koelreuteria",
     ("needles",): "abies cedrus chamaecyparis cryptomeria juniperus metasequoia picea pinus taxodium tsuga",
 }
@@ -29,30 +32,44 @@ SAME_PHOTO = 0.985  # correlation of thumbnails
 class Specimen:
     rings: tuple[np.ndarray, ...]
     kinds: tuple[str, ...]
+    count: int  # of a compound leaf's leaflets; 0 if unknown
     solidity: float
     stalk: np.ndarray | None  # from its foot, where it is plain to see
 
 
-def collect(folders: Iterable[Path], unlike: Iterable[Path]) -> list[Specimen]:
-    """Photos of one leaf share a name up to its hyphen. One match with `unlike` leaves them all out."""
-    barred = [_thumbnail(read_photo(path).rgb) for folder in unlike for path in sorted(folder.rglob("*.jpg"))]
+def collect(folders: Iterable[Path], unlike: Path) -> list[Specimen]:
+    """Photos of one leaf share a name up to its hyphen. One match with a photo in `unlike` leaves them all out."""
+    barred = [_thumbnail(read_photo(path).rgb) for path in sorted(unlike.iterdir())]
     barred_poses = np.array([np.rot90(side, turn).ravel() for t in barred for side in (t, t.T) for turn in range(4)])
     found, left_out = [], set()
     for path in tqdm([path for folder in folders for path in sorted(folder.glob("*/*"))], "Outlining", mininterval=5):
         photo, species = read_photo(path), path.parent.name
         group = (species, path.stem.split("-")[0])
-        if barred and (barred_poses @ _thumbnail(photo.rgb).ravel()).max() > SAME_PHOTO:
+        if (barred_poses @ _thumbnail(photo.rgb).ravel()).max() > SAME_PHOTO:
             left_out.add(group)
-        leaves = segment(photo).leaves
         kinds = KINDS_BY_NAME.get(species) or KINDS_BY_NAME.get(species.split("_")[0], ("simple",))
-        if not leaves or leaves[0].area_px < 0.8 * sum(leaf.area_px for leaf in leaves):
-            continue
-        rings = leaves[0].rings
-        stalk = None if kinds == ("needles",) else _plain_stalk(Rim.of(rings[0]))
-        solidity = _solidity(rings[0])
-        if kinds == ("simple",) or solidity < 0.86:  # else it is one detached leaflet
-            found.append((group, Specimen(rings, kinds, solidity, stalk)))
+        specimen = _specimen(photo, kinds, 3 if kinds == TRIFOLIATE else 0)
+        if specimen and (kinds == ("simple",) or specimen.solidity < 0.86):  # else it is one detached leaflet
+            found.append((group, specimen))
     return [specimen for group, specimen in found if group not in left_out]
+
+
+def collect_counted(folder: Path) -> list[Specimen]:
+    """The first, third, ... photo of the folder's truth.csv."""
+    found = []
+    for row in read_counts(folder)[::2]:
+        kinds = TRIFOLIATE if row.arrangement == "trifoliate" else (row.arrangement,)
+        found.append(_specimen(read_photo(row.photo), kinds, row.count if row.count > 1 else 0))
+    return [specimen for specimen in found if specimen]
+
+
+def _specimen(photo: Photo, kinds: tuple[str, ...], count: int) -> Specimen | None:
+    """None unless the photo shows one leaf in one piece."""
+    leaves = segment(photo).leaves
+    if not leaves or leaves[0].area_px < 0.97 * sum(leaf.area_px for leaf in leaves):
+        return None
+    stalk = None if kinds == ("needles",) else _plain_stalk(Rim.of(leaves[0].outline))
+    return Specimen(leaves[0].rings, kinds, count, _solidity(leaves[0].outline), stalk)
 
 
 def _thumbnail(rgb: np.ndarray) -> np.ndarray:

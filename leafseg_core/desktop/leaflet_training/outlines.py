@@ -13,7 +13,7 @@ from leafseg_core.desktop.leaflet_training import drawn
 from leafseg_core.desktop.leaflet_training.herbarium import Specimen
 from leafseg_core.desktop.unet_training import UNet, fit
 from leafseg_core.leaflets.blade import simple_leaf
-from leafseg_core.leaflets.reading import KINDS
+from leafseg_core.leaflets.reading import KINDS, find_tips
 from leafseg_core.leaflets.rim import FEATURES, POINTS, Rim, as_complex, as_xy
 from leafseg_core.leaflets.shape import to_frame
 from leafseg_core.leaflets.stalk import follow_stalk
@@ -27,10 +27,11 @@ class Lesson:
     features: np.ndarray
     targets: np.ndarray  # (POINTS, 4): is a tip, is the foot, the way to the leaflet's base; NaN where unknown
     kinds: np.ndarray  # which of KINDS it may be
+    count: int = 0  # of leaflets, where it is known and their places are not
 
 
-def _lesson(rim: Rim, targets: np.ndarray, kinds: Sequence[str]) -> Lesson:
-    return Lesson(rim.features().astype(np.float16), targets.astype(np.float16), np.isin(KINDS, kinds))
+def _lesson(rim: Rim, targets: np.ndarray, kinds: Sequence[str], count: int = 0) -> Lesson:
+    return Lesson(rim.features().astype(np.float16), targets.astype(np.float16), np.isin(KINDS, kinds), count)
 
 
 def _bumps(places: Sequence[int] | np.ndarray, spread: float) -> np.ndarray:
@@ -43,6 +44,10 @@ def _spoiled(rng: Generator, mask: np.ndarray) -> np.ndarray:
     size = len(mask)
     if rng.random() < 0.25:
         mask = _eaten(rng, mask, rng.uniform(0.015, 0.05))
+    if rng.random() < 0.15:  # lumps of shadow or background
+        for x, y in rng.permutation(_rings(mask)[0])[: rng.integers(1, 6)]:
+            ring = np.exp(2j * np.pi * np.arange(9) / 9) * rng.lognormal(0, 0.35, 9) * size * rng.uniform(0.005, 0.02)
+            drawn.paint_blade(mask, complex(x, y) + ring, 1)
     if rng.random() < 0.15:
         mask = mask | np.roll(mask, rng.integers(-4, 5, 2), (0, 1))
     if rng.random() < 0.3:
@@ -106,9 +111,9 @@ def real_blades(specimens: Sequence[Specimen]) -> list[np.ndarray]:
 
 def _with_blades(rng: Generator, leaf: drawn.Drawing, blades: Sequence[np.ndarray]) -> drawn.Drawing:
     """Neighbours in `blades` are mostly of one species."""
-    first, rings = rng.integers(len(blades)), []
+    first, rings = int(rng.integers(len(blades))), []
     for ring in leaf.blades:
-        midrib, blade = ring[len(ring) // 2] - ring[0], blades[first - rng.integers(3)]
+        midrib, blade = ring[len(ring) // 2] - ring[0], blades[first - int(rng.integers(3))]
         width = np.ptp(((ring - ring[0]) / midrib).imag) * rng.choice([-1, 1])
         rings.append(ring[0] + midrib * (blade.real + 1j * width * blade.imag))
     return replace(leaf, blades=rings)
@@ -147,6 +152,7 @@ def drawn_lesson(rng: Generator, blades: Sequence[np.ndarray]) -> Lesson:
 def real_lessons(rng: Generator, specimens: Sequence[Specimen], count: int) -> list[Lesson]:
     """Compound and deeply lobed leaves are few, and are the ones to be confused, so they come up more often."""
     weights = np.array([3.5 if s.kinds != ("simple",) or s.solidity < 0.75 else 1 for s in specimens])
+    weights *= [3 if specimen.count else 1 for specimen in specimens]
     return [_real_lesson(rng, specimens[i]) for i in rng.choice(len(specimens), count, p=weights / weights.sum())]
 
 
@@ -157,7 +163,7 @@ def _real_lesson(rng: Generator, specimen: Specimen) -> Lesson:
     foot = None
     if specimen.stalk is not None:
         path = as_complex(specimen.stalk)
-        kept = int(rng.choice([0, rng.integers(len(path)), len(path) - 1], p=[0.45, 0.3, 0.25]))
+        kept = int(np.clip(rng.uniform(-1.5, 1.8), 0, 1) * (len(path) - 1))
         foot = path[kept]
         outline = outline[np.abs(outline[:, None] - path).argmin(1) >= kept]
     slant, bow = complex(*rng.normal(0, 0.05, 2)), complex(*rng.normal(0, 0.08, 2))
@@ -172,7 +178,13 @@ def _real_lesson(rng: Generator, specimen: Specimen) -> Lesson:
     targets = np.full((POINTS, 4), np.nan)
     if foot is not None:
         targets[:, 1] = _bumps([int(np.abs(as_complex(rim.in_photo(rim.points)) - warped(np.array(foot))).argmin())], 4)
-    return _lesson(rim, targets, specimen.kinds)
+    return _lesson(rim, targets, specimen.kinds, specimen.count)
+
+
+def _likeliest_tips(odds: np.ndarray, count: int) -> np.ndarray:
+    """Targets from the network's own best guesses at so many tips; unknown if it has too few."""
+    tips = find_tips(odds)
+    return _bumps(tips[np.argsort(odds[tips])[-count:]], 3) if len(tips) >= count else np.full(POINTS, np.nan)
 
 
 def train(rng: Generator, lessons: Sequence[Lesson], steps: int) -> UNet:
@@ -186,7 +198,13 @@ def train(rng: Generator, lessons: Sequence[Lesson], steps: int) -> UNet:
             for arrays in ([lesson.features for lesson in batch], [lesson.targets for lesson in batch])
         )
         local, whole = network(features.float()[:, None])
-        local, known, targets = local[:, 0], ~targets.isnan(), targets.float().nan_to_num()
+        local = local[:, 0]
+        for index, lesson in enumerate(batch):
+            if lesson.count:
+                targets[index, :, 0] = torch.from_numpy(
+                    _likeliest_tips(local[index, :, 0].detach().numpy(), lesson.count)
+                )
+        known, targets = ~targets.isnan(), targets.float().nan_to_num()
         marks = functional.binary_cross_entropy_with_logits(local[..., :2], targets[..., :2], reduction="none")
         bases = functional.smooth_l1_loss(local[..., 2:], targets[..., 2:], reduction="none", beta=0.05)
         allowed = torch.from_numpy(np.stack([lesson.kinds for lesson in batch]))

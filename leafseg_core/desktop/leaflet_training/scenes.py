@@ -83,7 +83,12 @@ def painted(rng: Generator, textures: Sequence[np.ndarray]) -> Cutout:
         leaf.blades = [drawn.Habit(rng, rng.uniform(0.55, 1), rng.uniform(0.4, 0.6)).blade(0, 1)]
     leaf = leaf.posed(rng, PAINTED_SIDE / 1.12)
     tone = np.ones((PAINTED_SIDE, PAINTED_SIDE), np.float32)
-    veins, fold, rim, count = rng.normal(0.2, 0.25), rng.uniform(0, 0.12), rng.normal(0.1, 0.2), rng.integers(5, 13)
+    veins, fold, rim, count = (
+        rng.normal(0.2, 0.25),
+        rng.uniform(0, 0.12),
+        rng.normal(0.1, 0.2),
+        int(rng.integers(5, 13)),
+    )
     pleat = rng.uniform(1.5, 7 if leaf.kind == "simple" else 2.5)
     for path, thickness in leaf.stalks:
         drawn.paint_stalk(tone, path, thickness + 2, 1.25 + abs(veins) + rim)
@@ -95,16 +100,16 @@ def painted(rng: Generator, textures: Sequence[np.ndarray]) -> Cutout:
         if leaf.kind != "simple":
             drawn.paint_stalk(tone, ring, 2, shade + rim)
         if half > 20:
-            drawn.paint_stalk(tone, midrib, rng.integers(1, 3), shade + veins)
+            drawn.paint_stalk(tone, midrib, int(rng.integers(1, 3)), shade + veins)
             for start in np.linspace(0, half - 14, count).astype(int):
                 for end in (start + 12, -start - 12):
                     vein = np.array([midrib[start], ring[end]])
                     drawn.paint_stalk(tone, vein + 0.7 * pleat, pleat, shade - 2.5 * fold)
                     drawn.paint_stalk(tone, vein, 1, shade + 0.6 * veins)
-    mottling = _noise(rng, PAINTED_SIDE, rng.integers(25, 130)) * rng.uniform(0.1, 0.36) ** 2
+    mottling = _noise(rng, PAINTED_SIDE, int(rng.integers(25, 130))) * rng.uniform(0.1, 0.36) ** 2
     rgb = np.maximum(tone[..., None] + mottling, 0.2) ** np.array([rng.uniform(1, 1.6), 1, rng.uniform(0.5, 1.4)], "f4")
     if textures and rng.random() < 0.7:
-        rgb = rgb ** rng.uniform(0.2, 1) * _textured(rng, textures[rng.integers(len(textures))])
+        rgb = rgb ** rng.uniform(0.2, 1) * _textured(rng, textures[int(rng.integers(len(textures)))])
     return Cutout.of(100 * rgb, drawn.silhouette(leaf, PAINTED_SIDE), leaf.kind == "simple")
 
 
@@ -112,7 +117,7 @@ def _background(rng: Generator, photo: np.ndarray) -> np.ndarray:
     side = int(min(photo.shape[:2]) * rng.uniform(0.4, 1))
     top, left = (rng.integers(size - side + 1) for size in photo.shape[:2])
     crop = cv2.resize(photo[top : top + side, left : left + side], (SIDE, SIDE), interpolation=cv2.INTER_AREA)
-    picture = np.rot90(crop, rng.integers(4)).astype(np.float32, order="C")
+    picture = np.rot90(crop, int(rng.integers(4))).astype(np.float32, order="C")
     if rng.random() < 0.3:
         picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.5, 2))
     return picture * rng.lognormal(0, 0.08, 3).astype(np.float32) * rng.lognormal(0, 0.2)
@@ -144,11 +149,11 @@ def _lay(
     if not (alpha > 0.5).any():
         return alpha
     relative = (rgb + 4) / (np.median(rgb[alpha > 0.5][::7], 0) + 4)
-    light = _noise(rng, SIDE, rng.integers(2, 9)) * rng.uniform(0, 0.16)
+    light = _noise(rng, SIDE, int(rng.integers(2, 9))) * rng.uniform(0, 0.16)
     light = light + _noise(rng, SIDE, 4, 3) * rng.uniform(0, 0.06)
     lit = np.minimum(relative, 2.5) ** rng.uniform(0.7, 1.3) * np.exp(light) * colour.astype(np.float32)
     if rng.random() < 0.25:  # the sky's sheen
-        lit += np.maximum(_noise(rng, SIDE, rng.integers(4, 14)), 0) * rng.uniform(5, 30)
+        lit += np.maximum(_noise(rng, SIDE, int(rng.integers(4, 14))), 0) * rng.uniform(5, 30)
     shadow = np.roll(cv2.GaussianBlur(alpha, (0, 0), rng.uniform(1, 5)), rng.integers(-4, 5, 2), (0, 1))
     picture *= 1 - shadow[..., None] * rng.uniform(0.1, 0.55) * (rng.random() < 0.6)
     picture += alpha[..., None] * (lit - picture)
@@ -176,10 +181,10 @@ def stage(
     rng: Generator, leaf: Cutout, leaves: Sequence[Cutout], backgrounds: Sequence[np.ndarray]
 ) -> tuple[np.ndarray, ...]:
     """A picture of the leaf in front of other leaves, its alpha, and the strokes."""
-    picture = _background(rng, backgrounds[rng.integers(len(backgrounds))])
+    picture = _background(rng, backgrounds[int(rng.integers(len(backgrounds)))])
     colour, span = _colour(rng, picture), rng.uniform(110, 330)
-    for _ in range(rng.integers(1, 5) * (rng.random() < (0.75 if leaf.is_simple else 0.2))):
-        other = leaf if leaf.is_simple and rng.random() < 0.6 else leaves[rng.integers(len(leaves))]
+    for _ in range(int(rng.integers(1, 5)) * (rng.random() < (0.75 if leaf.is_simple else 0.2))):
+        other = leaf if leaf.is_simple and rng.random() < 0.6 else leaves[int(rng.integers(len(leaves)))]
         _lay(rng, picture, other, colour * rng.lognormal(-0.05, 0.12) * rng.lognormal(0, 0.03, 3), span, 85)
     alpha = _lay(rng, picture, leaf, colour, span * (0.85 if leaf.is_simple else 1), 16)
     if np.count_nonzero(alpha > 0.5) < 300:
@@ -188,12 +193,12 @@ def stage(
     picture = cv2.GaussianBlur(picture, (3, 3), rng.uniform(0.1, 0.7))
     if rng.random() < 0.3:  # phones sharpen
         picture += (picture - cv2.GaussianBlur(picture, (0, 0), 1.2)) * rng.uniform(0.3, 1.2)
-    strokes = _scribble(rng, alpha > 0.5, rng.integers(1, 5)).astype(np.int8)
+    strokes = _scribble(rng, alpha > 0.5, int(rng.integers(1, 5))).astype(np.int8)
     if rng.random() < 0.2:  # fingers slip
         strokes = np.roll(strokes, rng.integers(-5, 6, 2), (0, 1))
     if rng.random() < 0.2:
         alike = cv2.blur(np.abs(picture - colour).sum(2), (5, 5)) + 1000 * alpha
-        strokes[_scribble(rng, alike <= np.quantile(alike, 0.2), rng.integers(1, 4)) & (strokes == 0)] = -1
+        strokes[_scribble(rng, alike <= np.quantile(alike, 0.2), int(rng.integers(1, 4))) & (strokes == 0)] = -1
     return np.clip(picture, 0, 255).astype(np.uint8), alpha, strokes
 
 
@@ -201,5 +206,5 @@ def first_guess(rng: Generator, rgb: np.ndarray, alpha: np.ndarray) -> np.ndarra
     """A mask as wrong as a first look may be: it errs in patches, and leans to the leaf's usual colour."""
     unlike = cv2.blur(np.abs(rgb - np.median(rgb[alpha > 0.5][::9], 0)).sum(2), (3, 3))
     leaning = np.tanh(1.3 - unlike / (np.median(unlike[alpha > 0.5]) + 3) / 1.5) * rng.uniform(0, 0.55)
-    patches = _noise(rng, SIDE, rng.integers(4, 12))[..., 0] * rng.uniform(0.1, 0.35)
+    patches = _noise(rng, SIDE, int(rng.integers(4, 12)))[..., 0] * rng.uniform(0.1, 0.35)
     return cv2.blur(alpha, (5, 5)) + leaning + patches > 0.5
