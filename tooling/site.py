@@ -10,8 +10,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from leafseg_core.desktop.sheet import write_sheet
+from leafseg_core.version import VERSION
 from tooling.archives import python_archives
 from tooling.cache import ROOT, digest
+from tooling.licences import licences
 from tooling.packages import PYODIDE, install_node_modules, program, pyodide_version
 
 WEB = ROOT / "web"
@@ -28,9 +31,11 @@ def build_site(out: Path) -> None:
         site = Path(scratch, "site")
         shutil.copytree(WEB / "static", site)
         shutil.copy(WEB / "index.html", site)
-        _add_sheets(site)
+        (site / "licences.txt").write_text(licences(), "utf-8")
+        for paper in ("a4", "letter"):
+            write_sheet(site / f"sheet-{paper}.pdf", paper)
         scripts = [WEB / "main.js", *sorted(WEB.rglob("*.worker.js"))]
-        _bundle(scripts, site, "esm", PYTHON_FILES=_add_python(site))
+        _bundle(scripts, site, "esm", PYTHON_FILES=_add_python(site), VERSION=VERSION)
         add_service_worker(site)
         shutil.rmtree(out, ignore_errors=True)
         shutil.copytree(site, out)
@@ -65,13 +70,6 @@ def _add_python(site: Path) -> dict[str, object]:
         "lockInfo": json.loads((PYODIDE / "pyodide-lock.json").read_bytes())["info"],
         "startBytes": sum((site / url).stat().st_size for url in at_start),
     }
-
-
-def _add_sheets(site: Path) -> None:
-    from leafseg_core.desktop.sheet import write_sheet
-
-    for paper in ("a4", "letter"):
-        write_sheet(site / f"sheet-{paper}.pdf", paper)
 
 
 def _bundle(scripts: list[Path], site: Path, module_format: str, **constants: object) -> None:

@@ -1,3 +1,5 @@
+declare const VERSION: string;
+
 /** Where the build put the Python runtime. */
 declare const PYTHON_FILES: {
   pyodide: string;

@@ -41,6 +41,7 @@ export class Session extends EventTarget {
   #pixels;
   /** @type {Promise<void> | undefined} */
   #working;
+  #hasGlanced = false;
   #isClosed = false;
 
   /**
@@ -170,7 +171,7 @@ export class Session extends EventTarget {
     while (this.#stagesDone < this.#stagesWanted && !this.#isClosed && !this.error) {
       const revision = this.#revision;
       try {
-        await this.#step();
+        await (this.#stepwise && !this.#hasGlanced ? this.#glance() : this.#step());
       } catch (thrown) {
         const error = /** @type {Error} */ (thrown);
         if (error.name === "Crash" && mayRetry) mayRetry = false;
@@ -183,21 +184,26 @@ export class Session extends EventTarget {
     if (!this.error && !this.#working) this.dispatchEvent(new Event("settled"));
   }
 
+  /** Shown while the true outline is found. Its doubts may come of its size alone, so they are left out. */
+  async #glance() {
+    const { bitmap } = this.photo;
+    this.#hasGlanced = true;
+    if (Math.max(bitmap.width, bitmap.height) < 2.5 * FIRST_OUTLINE_SIDE) return;
+    const result = await quickOutline(readPixels(bitmap, FIRST_OUTLINE_SIDE), this.photo, this.edits);
+    if (!result.leaves.length || !result.plain_background) return;
+    this.result = { ...result, warnings: [] };
+    this.dispatchEvent(new Event("change"));
+    await new Promise((resolve) => setTimeout(resolve, FRAME_MS)); // reading all the pixels would hold up its paint
+  }
+
   async #step() {
     const revision = this.#revision;
-    const { bitmap } = this.photo;
-    if (this.#stepwise && !this.result && Math.max(bitmap.width, bitmap.height) > 2.5 * FIRST_OUTLINE_SIDE) {
-      this.result = await quickOutline(readPixels(bitmap, FIRST_OUTLINE_SIDE), this.photo, this.edits);
-      this.dispatchEvent(new Event("change"));
-      await new Promise((resolve) => setTimeout(resolve, FRAME_MS)); // reading all the pixels would hold up its paint
-    } else {
-      if (!this.#pixels || this.#pixels.isLost) this.#pixels = new PythonPhoto(readPixels(bitmap), this.photo);
-      const stages = this.#stepwise ? this.#stagesDone + 1 : this.#stagesWanted;
-      const result = await this.#pixels.advance(this.edits, STAGES[stages - 1]);
-      if (revision !== this.#revision) return;
-      this.result = result;
-      this.#stagesDone = stages;
-      this.dispatchEvent(new Event("change"));
-    }
+    if (!this.#pixels || this.#pixels.isLost) this.#pixels = new PythonPhoto(readPixels(this.photo.bitmap), this.photo);
+    const stages = this.#stepwise ? this.#stagesDone + 1 : this.#stagesWanted;
+    const result = await this.#pixels.advance(this.edits, STAGES[stages - 1]);
+    if (revision !== this.#revision) return;
+    this.result = result;
+    this.#stagesDone = stages;
+    this.dispatchEvent(new Event("change"));
   }
 }

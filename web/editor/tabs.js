@@ -24,6 +24,8 @@ let chosen = "outline";
 export class Tabs {
   /** @type {Map<Panel, View>} What each panel last had results for. It stays on show while they are redone. */
   #views = new Map();
+  /** @type {boolean | undefined} Whether the outline's tab comes first, to ask for strokes. */
+  #needsHelp;
   #redraw;
 
   /** @param {() => void} redraw */
@@ -34,12 +36,11 @@ export class Tabs {
   /** @param {View | undefined} view */
   show(view) {
     if (view) this.#remember(view);
-    const needsStrokes = view && !view.leaf && !this.#panels(chosen).length;
-    const tab = needsStrokes ? "outline" : chosen;
+    this.#needsHelp ??= view?.session.has("outline") ? !view.leaf || !view.result.plain_background : undefined;
+    const tab = this.#needsHelp ? "outline" : chosen;
     const panels = this.#panels(tab);
     const isStale = panels.some(([panel]) => !view?.session.has(panel.stage));
-    const waiting = view?.session.isBusy ? html`<p class="muted waiting">Working…</p>` : nothing;
-    const content = panels.length ? panels.map(([panel, seen]) => panel.render(seen)) : waiting;
+    const content = panels.length ? panels.map(([panel, seen]) => panel.render(seen)) : placeholder(view);
     return {
       tab,
       bar: this.#bar(tab, view),
@@ -80,6 +81,7 @@ export class Tabs {
     /** @param {Tab} tab */
     const choose = (tab) => {
       chosen = tab;
+      this.#needsHelp = false;
       this.#redraw();
       document.getElementById("sheet")?.scrollTo(0, 0);
       document.getElementById(`tab-${tab}`)?.focus();
@@ -101,4 +103,10 @@ export class Tabs {
       })}
     </div>`;
   }
+}
+
+/** @param {View | undefined} view */
+function placeholder(view) {
+  if (!view || view.session.error) return nothing;
+  return html`<p class="muted waiting">${view.leaf ? "Working…" : "There is no leaf yet. Mark one under Outline."}</p>`;
 }

@@ -1,9 +1,10 @@
 // The first screen: two buttons.
 import { html, render } from "lit-html";
-import { Camera, CircleCheck, CloudDownload, CloudOff, Images } from "lucide-static";
+import { Camera, CircleCheck, CircleHelp, CloudDownload, CloudOff, Images } from "lucide-static";
 import { offline } from "../offline/register.js";
 import { engine, interpreter } from "../python/client.js";
-import { icon } from "../ui/icon.js";
+import { icon, iconButton } from "../ui/icon.js";
+import { openAbout } from "./about.js";
 import { engineStatus } from "./engine-status.js";
 import { openExample } from "./example.js";
 import { choosePhotos, takePhoto } from "./pickers.js";
@@ -18,6 +19,7 @@ export function showHome() {
 }
 
 const home = () => html`
+  <div class="help">${iconButton(CircleHelp, "Help", openAbout)}</div>
   <div class="status" role="status">${engine.state === "ready" ? offlineStatus() : engineStatus(interpreter)}</div>
   <button class="button primary large" @click=${takePhoto}>${icon(Camera)}Take a photo</button>
   <button class="button large" @click=${choosePhotos}>${icon(Images)}Choose photos</button>

@@ -1,0 +1,39 @@
+// Short help, the way to install, and the licences.
+import { html, nothing } from "lit-html";
+import { openDialog } from "../ui/dialog.js";
+import { openScreen } from "../ui/screens.js";
+
+/** @type {(Event & {prompt?: () => void}) | undefined} Chromium's offer to install, kept until the user asks. */
+let offer;
+addEventListener("beforeinstallprompt", (event) => {
+  offer = event;
+});
+
+export function openAbout() {
+  openDialog({
+    title: "Help",
+    render: (dialog) => html`
+      <ul class="list">
+        <li>Lay the leaf flat on a plain sheet, stalk included, with paper showing all round it.</li>
+        <li>Stand so that neither you nor the phone casts a shadow on it, and point straight down.</li>
+        <li>For centimetres, use the measuring sheet, or set a scale under Size.</li>
+        <li>If the outline is wrong, draw over it with Leaf or Not leaf.</li>
+      </ul>
+      ${matchMedia("(display-mode: standalone)").matches ? nothing : installing()}
+      <p class="muted">leafseg ${VERSION} works on this device alone, and sends nothing anywhere.</p>
+      <button class="button" @click=${() => {
+        dialog.close();
+        return openLicences();
+      }}>Licences and credits</button>`,
+  });
+}
+
+const installing = () =>
+  offer
+    ? html`<button class="button primary" @click=${() => offer?.prompt?.()}>Install on this device</button>`
+    : html`<p class="notice">To keep it for the field, choose Add to Home Screen in the browser's menu or share sheet.</p>`;
+
+async function openLicences() {
+  const text = await (await fetch("licences.txt")).text();
+  openScreen({ title: "Licences and credits", render: () => html`<pre class="licences" tabindex="0">${text}</pre>` });
+}
