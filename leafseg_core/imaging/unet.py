@@ -55,4 +55,6 @@ def _convolve(values: np.ndarray, kernel: np.ndarray) -> np.ndarray:
             padded = np.zeros((height + 2, width + 2, depth), np.float32)
             padded[1:-1, 1:-1] = values
         values = np.concatenate([padded[y : y + height, x : x + width] for y in range(rows) for x in range(columns)], 2)
-    return (values.reshape(height * width, -1) @ kernel.reshape(-1, kernel.shape[3])).reshape(height, width, -1)
+    # The browser has no BLAS, and there `einsum` over contiguous rows is more than twice as fast as `@`.
+    by_output = kernel.reshape(-1, kernel.shape[3]).T.copy()
+    return np.einsum("nk,mk->nm", values.reshape(height * width, -1), by_output).reshape(height, width, -1)

@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+
+from leafseg_core.outline import correct, segment
+from leafseg_core.outline.strokes import Stroke, at_size, from_picture, paint
+from tests.pictures import GREEN, blade, coverage, disc, leaf, line, overlap, photo
+
+LEAF = leaf()
+PLAIN = segment(photo((LEAF, GREEN)))
+
+
+def corrected(result, *strokes, taps=()):
+    return correct(result, paint(strokes, result.photo), taps)
+
+
+def test_a_short_stroke_removes_a_whole_wrong_region():
+    other = coverage([blade((400, 300), (470, 470), 90)])
+    first = segment(photo((other, (160, 50, 35)), (LEAF, GREEN)))
+    assert first.mask[400, 440]
+    result = corrected(first, Stroke([(435, 385), (445, 410)], 4, is_leaf=False))
+    assert overlap(result.mask, LEAF > 0.5) > 0.985
+
+
+def test_a_short_stroke_adds_a_whole_missed_region():
+    bleached = coverage([disc((380, 255), 40)])
+    first = segment(photo((LEAF - bleached, GREEN)))
+    assert len(first.leaves[0].holes) == 1
+    result = corrected(first, Stroke([(370, 255), (390, 255)], 4, is_leaf=True))
+    assert result.leaves[0].holes == ()
+    assert overlap(result.mask, LEAF > 0.5) > 0.99
+
+
+def test_a_stroke_that_slips_does_not_flood():
+    for is_leaf in (True, False):
+        result = corrected(PLAIN, Stroke([(380, 120), (380, 220)], 4, is_leaf))
+        assert np.count_nonzero(result.mask != PLAIN.mask) < 900
+
+
+def test_strokes_are_always_obeyed():
+    for number in range(8):
+        points = [(90 + 67 * number, 60 + 53 * (number * 5 % 8)), (640 - 41 * number, 300)]
+        marks = paint([Stroke(points, 3, True), Stroke([(350, 40 * number), (300, 500)], 3, False)], PLAIN.photo)
+        mask = correct(PLAIN, marks).mask
+        assert mask[marks == 1].all()
+        assert not mask[marks == -1].any()
+
+
+def test_a_stroke_across_a_leaf_splits_it():
+    assert len(corrected(PLAIN, Stroke([(380, 100), (380, 400)], 2, is_leaf=False)).leaves) == 2
+
+
+def test_correcting_equals_starting_over_and_can_be_undone():
+    first, second = Stroke([(380, 120), (380, 220)], 4, False), Stroke([(200, 400), (300, 300)], 4, True)
+    stepwise = corrected(corrected(PLAIN, first), first, second)
+    assert (stepwise.mask == segment(PLAIN.photo, paint([first, second], PLAIN.photo)).mask).all()
+    assert (correct(stepwise).mask == PLAIN.mask).all()
+
+
+def test_a_tap_drops_a_leaf_and_another_brings_it_back():
+    assert correct(PLAIN, taps=[(380, 260)]).leaves == ()
+    assert (correct(PLAIN, taps=[(380, 260), (400, 250)]).mask == PLAIN.mask).all()
+
+
+def test_a_tap_adds_what_was_left_out_but_not_bare_paper():
+    grey = coverage([line((100, 450), (200, 450), 50)])
+    first = segment(photo((grey, (40, 40, 45)), (LEAF, GREEN)))
+    assert len(first.leaves) == 1
+    assert correct(first, taps=[(150, 450)]).leaves[1].area_px == pytest.approx(grey.sum(), rel=0.05)
+    assert (correct(first, taps=[(600, 450), (-5, 9000)]).mask == first.mask).all()
+
+
+def test_strokes_from_a_picture():
+    picture = np.array([[(0, 255, 0), (255, 0, 0), (0, 0, 0), (255, 255, 255), (34, 177, 76), (237, 28, 36)]], np.uint8)
+    assert from_picture(picture).tolist() == [[1, -1, 0, 0, 1, -1]]
+
+
+def test_a_dot_survives_shrinking_and_a_wrong_aspect_is_refused():
+    marks = np.zeros((300, 400), np.int8)
+    marks[101, 203] = -1
+    assert np.argwhere(at_size(marks, (30, 40))).tolist() == [[10, 20]]
+    with pytest.raises(ValueError, match="aspect"):
+        at_size(marks, (40, 30))
