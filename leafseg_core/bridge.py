@@ -35,10 +35,11 @@ class Bridge:
         self._analyses[key] = analysis
         return _dumps(result_json(analysis))
 
-    def set_packs(self, packs: Iterable[memoryview]) -> None:
+    def set_packs(self, packs: Iterable[memoryview | None]) -> None:
+        """A null in place of a file stands for the built-in species."""
         from leafseg_core import species  # not at the top: the first outline need not wait for it
 
-        self._packs = tuple(species.read_pack(bytes(pack)) for pack in packs)
+        self._packs = tuple(species.read_pack(bytes(pack)) if pack else species.built_in_pack() for pack in packs)
 
     def call(self, name: str, plain: str, binary: Mapping[str, memoryview], key: int | None = None) -> str | bytes:
         """Call a function of the core by its dotted name, with the analysis of photo `key` first if one is given."""

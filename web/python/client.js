@@ -14,9 +14,9 @@ export const engine = Object.assign(new EventTarget(), {
 
 /** @type {Interpreter | undefined} */
 let current;
-/** @type {Uint8Array[]} */
+/** @type {(Uint8Array | null)[]} */
 let packs = [];
-/** @type {WeakMap<Interpreter, {extras?: Promise<void>, packs?: Uint8Array[]}>} */
+/** @type {WeakMap<Interpreter, {extras?: Promise<void>, packs?: (Uint8Array | null)[]}>} */
 const equipment = new WeakMap();
 let lastKey = 0;
 
@@ -42,8 +42,8 @@ export function interpreter() {
 }
 
 /**
- * The species packs in use. None means the built-in species.
- * @param {Uint8Array[]} files
+ * The species packs in use. Null stands for the built-in species, as does an empty list.
+ * @param {(Uint8Array | null)[]} files
  */
 export function setPacks(files) {
   packs = files;
