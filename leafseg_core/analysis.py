@@ -160,6 +160,4 @@ def _completed(
 
     from leafseg_core import species
 
-    if not hasattr(species, "identify"):  # PENDING
-        return Findings(leaf, structure, traits)
     return Findings(leaf, structure, traits, found.shortlist or species.identify(photo, leaf, structure, traits, packs))

@@ -7,27 +7,34 @@ import numpy as np
 
 from leafseg_core.export.columns import Json
 from leafseg_core.imaging import polygons
+from leafseg_core.imaging.runs import Runs
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
-BAND_ROWS = 128  # painted at a time, so that a 200 MP mask never exists whole
+# Two bits a pixel deflate four times as fast as eight, and readers still expand them to 0 and 255.
+BITS, PIXELS_A_BYTE = 2, 4
 
 
 def mask_png(result: Json) -> bytes:
-    """An 8-bit grey PNG of the photo's full size: every leaf white, on black."""
+    """A grey PNG of the photo's full size: every leaf white, on black."""
     width, height = result["width"], result["height"]
     rings = [np.array(ring) for leaf in result["leaves"] for ring in (leaf["outline"], *leaf["holes"])]
-    runs = polygons.scan(rings, (height, width))
-    spans = np.stack([runs.row, runs.start, runs.stop], axis=1).tolist()
     deflate = zlib.compressobj(level=1, strategy=zlib.Z_RLE)
-    pieces = []
-    for top in range(0, height, BAND_ROWS):
-        band = np.zeros((min(BAND_ROWS, height - top), 1 + width), np.uint8)  # a row starts with its filter: none
-        first, last = np.searchsorted(runs.row, (top, top + BAND_ROWS))
-        for row, start, stop in spans[first:last]:
-            band[row - top, 1 + start : 1 + stop] = 255
-        pieces.append(deflate.compress(band.data))
-    header = struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0)
-    return SIGNATURE + chunk(b"IHDR", header) + chunk(b"IDAT", b"".join(pieces) + deflate.flush()) + chunk(b"IEND", b"")
+    pixels = deflate.compress(_packed_rows(polygons.scan(rings, (height, width))).data) + deflate.flush()
+    header = struct.pack(">IIBBBBB", width, height, BITS, 0, 0, 0, 0)
+    return SIGNATURE + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
+
+
+def _packed_rows(runs: Runs) -> np.ndarray:
+    """Each row as PNG stores it, after a zero that says "no filter". Each end of a run flips the rest of its row."""
+    height, width = runs.shape
+    row_bytes = 1 + -(-width // PIXELS_A_BYTE)
+    flips = np.stack([runs.start, runs.stop], axis=1).ravel()
+    byte, pixel = np.divmod(flips, PIXELS_A_BYTE)
+    byte += runs.row.repeat(2) * row_bytes + 1
+    lengths = np.diff(byte + (pixel > 0), prepend=0, append=height * row_bytes)
+    packed = np.resize(np.array([0, 255], np.uint8), len(lengths)).repeat(lengths)
+    np.bitwise_xor.at(packed, byte[pixel > 0], (255 >> BITS * pixel[pixel > 0]).astype(np.uint8))
+    return packed
 
 
 def chunk(kind: bytes, data: bytes) -> bytes:

@@ -1,5 +1,7 @@
 """A result's outlines as an SVG file, in the photo's own pixels."""
 
+from itertools import chain
+
 from leafseg_core.export.columns import Json
 
 
@@ -17,4 +19,4 @@ def outline_svg(result: Json) -> str:
 
 
 def _ring(points: list[list[float]]) -> str:
-    return "M" + " ".join(f"{x:.7g},{y:.7g}" for x, y in points) + "Z"
+    return ("M" + " ".join(["%.7g,%.7g"] * len(points)) + "Z") % tuple(chain.from_iterable(points))

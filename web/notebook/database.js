@@ -124,7 +124,8 @@ export async function write(work) {
  */
 export function explain(error) {
   const { name, message } = /** @type {Error} */ (error);
-  if (name === "QuotaExceededError") return "This device is full. Back up the notebook, then free some space.";
+  if (name === "QuotaExceededError")
+    return "This device is full. Free some space, or back up a collection and delete it.";
   if (name === "VersionError") return "A newer leafseg has updated the notebook. Reload this page to go on.";
   if (name === "SecurityError") return "This browser forbids storage here. Allow site data, or leave private mode.";
   return message;

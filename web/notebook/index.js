@@ -4,10 +4,11 @@ import { addHomeLink, addPanel, onManyPhotos, onPhotoOpened } from "../shell/reg
 import { queue } from "./queue.js";
 import { reporting } from "./views/acting.js";
 import { openNotebook } from "./views/notebook-screen.js";
-import { keepPhoto, recordPanel } from "./views/record-panel.js";
+import { keepPhoto, recordPanel, reviewPanel } from "./views/record-panel.js";
 
 addHomeLink({ label: "Notebook", icon: NotebookText, open: openNotebook });
 addPanel(recordPanel);
+addPanel(reviewPanel);
 onPhotoOpened(keepPhoto);
 onManyPhotos((files) => {
   openNotebook();

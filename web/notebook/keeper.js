@@ -44,20 +44,27 @@ export class Keeper extends EventTarget {
     super();
     this.#session = session;
     this.#collectionId = collectionId;
-    session.addEventListener("change", () => this.failure || this.save());
+    session.addEventListener("change", () => this.#takeTurn(false));
     session.addEventListener("settled", () => {
       // Taken now, since the session's pixels may be gone when the write's turn comes.
       const { result, edits, photo } = session;
       this.#settled = { result, edits, thumbnail: drawThumbnail(photo, result?.leaves ?? []) };
       this.#readCode();
-      if (!this.failure) this.save();
+      this.#takeTurn(false);
     });
-    this.save();
+    /** Resolves when the photo is stored, or has failed to be. */
+    this.entered = this.save();
   }
 
   /** Stores whatever is not stored yet, after earlier writes. Look at `failure` then. */
   save() {
+    return this.#takeTurn(true);
+  }
+
+  /** @param {boolean} mayRetry Whether to go on after a failure. Unasked, that would only repeat its message. */
+  #takeTurn(mayRetry) {
     this.#turn = this.#turn.then(async () => {
+      if (this.failure && !mayRetry) return;
       const before = [this.record, this.failure];
       try {
         this.record ??= await this.#enter();
@@ -82,7 +89,7 @@ export class Keeper extends EventTarget {
   /** Resolves when the results, and any id in the photo, are stored or have failed to be. */
   async finished() {
     await this.#session.settled();
-    await this.save();
+    await this.#turn;
     await this.#code;
   }
 

@@ -80,7 +80,7 @@ class Queue extends EventTarget {
     const session = await open();
     try {
       const keeper = new Keeper(session, collectionId);
-      await keeper.save();
+      await keeper.entered;
       if (keeper.isRepeat && keeper.record?.summary) this.repeats += 1;
       else if (!keeper.failure) await keeper.finished();
       if (keeper.failure) {

@@ -153,14 +153,33 @@ export function markBackedUp(records) {
  */
 export function emptyBin(collectionId) {
   return write(async (transaction) => {
-    for (const id of await transaction.objectStore("records").index("order").getAllKeys(shelf(collectionId, true))) {
-      const stores = ["records", "analyses", "photos", "thumbnails"];
-      await Promise.all(stores.map((store) => transaction.objectStore(store).delete(id)));
-    }
+    await erase(transaction, shelf(collectionId, true));
     const collections = transaction.objectStore("collections");
     const collection = await collections.get(collectionId);
     await collections.put({ ...collection, tally: { ...collection.tally, deleted: 0 } });
   });
+}
+
+/**
+ * Removes a collection and its records for good. It stores nothing, so it works on a full disk.
+ * @param {string} collectionId
+ */
+export function eraseCollection(collectionId) {
+  return write(async (transaction) => {
+    for (const deleted of [false, true]) await erase(transaction, shelf(collectionId, deleted));
+    await transaction.objectStore("collections").delete(collectionId);
+  });
+}
+
+/**
+ * @param {Transaction} transaction
+ * @param {IDBKeyRange} range
+ */
+async function erase(transaction, range) {
+  const ids = await transaction.objectStore("records").index("order").getAllKeys(range);
+  for (const store of ["records", "analyses", "photos", "thumbnails"]) {
+    await Promise.all(ids.map((id) => transaction.objectStore(store).delete(id)));
+  }
 }
 
 /**

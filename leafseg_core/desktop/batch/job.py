@@ -51,6 +51,9 @@ class Job:
     with_built_in: bool = False
 
     def __call__(self, source: Source) -> Outcome:
+        if self._would_replace_sidecar(source):
+            message = f"{source.name}: {source.name}{JSON} is another program's file. Choose another --out"
+            return Outcome(source.name, _entry(source, {}) | {"error": _printable(message)})
         record: Json = {}
         try:
             if source.record is None:
@@ -96,6 +99,13 @@ class Job:
         files = {MASK: mask_png(result), SVG: outline_svg(result).encode(), OVERLAY: overlay_jpeg(photo, result)}
         self._write(source, files | {JSON: text.encode()})
         return Outcome(source.name, _entry(source, record) | {"result": result})
+
+    def _would_replace_sidecar(self, source: Source) -> bool:
+        """Photo libraries export a photo's details beside it, under the very name that its result takes."""
+        path = self._path(source, JSON)
+        with suppress(OSError):
+            return path.samefile(f"{source.path}{JSON}") and b'"fingerprint"' not in path.read_bytes()
+        return False
 
     def _strokes_file(self, source: Source) -> Path | None:
         if self.strokes is None:

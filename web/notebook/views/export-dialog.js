@@ -11,7 +11,7 @@ import { markBackedUp } from "../records.js";
 import { readSettings } from "../settings.js";
 import { withZone } from "../time.js";
 import { counted } from "../words.js";
-import { fieldOf } from "./acting.js";
+import { fieldOf, reporting } from "./acting.js";
 
 /** @typedef {import("../database.js").LeafRecord} LeafRecord */
 /** @typedef {{label: string, name: string, records: LeafRecord[]}} Scope */
@@ -139,7 +139,7 @@ class ExportDialog {
       const ending = `${withZone(new Date()).slice(0, 10)}${parts.length > 1 ? ` part ${part + 1} of ${parts.length}` : ""}.${suffix}`;
       const file = new File([blob], `${fileName(this.#scope.name)} ${ending}`, { type: FORMATS[suffix].type });
       const isSaved = await saveFile(file, { share: matchMedia("(pointer: coarse)").matches });
-      if (isSaved && suffix === "zip") await markBackedUp(records);
+      if (isSaved && suffix === "zip") await reporting(markBackedUp(records));
       const next = isSaved ? part + 1 : part;
       if (next === parts.length) this.#dialog.close();
       else if (next > 0)

@@ -130,7 +130,7 @@ class NotebookScreen {
     ];
     const isLow = this.#freeBytes !== undefined && this.#freeBytes < LOW_SPACE_BYTES;
     return html`<p class="notebook-status ${isLow ? "notice warning" : "muted"}" data-testid="notebook-status">
-      ${isLow ? html`${icon(TriangleAlert)}Space is running out. ` : nothing}${parts.filter(Boolean).join(" · ")}</p>`;
+      ${isLow ? html`${icon(TriangleAlert)}Space is running out. ` : nothing}${parts.filter(Boolean).map((part) => html`<span>${part}</span>`)}</p>`;
   }
 
   /**

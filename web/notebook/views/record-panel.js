@@ -38,6 +38,14 @@ export const recordPanel = {
     form?.render(view) ?? html`<p class="muted">Your own photos are kept in the notebook. This example is not.</p>`,
 };
 
+/** @type {import("../../types.js").Panel} For a doubtful record that was opened from the review grid. */
+export const reviewPanel = {
+  tab: "outline",
+  stage: "outline",
+  withoutLeaf: true,
+  render: (view) => (view.session.record ? form?.review() : nothing),
+};
+
 class RecordForm {
   /** @type {{record: LeafRecord, collection?: import("../database.js").Collection, sharesId: boolean, hasLocation: boolean} | undefined} */
   #shown;
@@ -54,9 +62,9 @@ class RecordForm {
       else this.reload();
       this.#redraw();
     });
-    keeper
-      .save()
-      .then(() => keeper.isRepeat && toast(`This photo is in the notebook already, as ${keeper.record?.sample_id}.`));
+    keeper.entered.then(
+      () => keeper.isRepeat && toast(`This photo is in the notebook already, as ${keeper.record?.sample_id}.`),
+    );
   }
 
   reload = coalesced(async () => {
@@ -95,7 +103,7 @@ class RecordForm {
       return html`<div class="notice"><span class="grow">This record is in the bin.</span>
         <button class="button small" @click=${() => this.#change({ deleted: false })}>Undelete</button></div>`;
     }
-    return html`${this.#notices(view, record)}
+    return html`${this.#versionNotice(view)}
       <div class="record-names">
         <label class="field">Sample id
           <input .value=${record.sample_id} maxlength="200" autocapitalize="off" autocomplete="off" spellcheck="false"
@@ -110,27 +118,27 @@ class RecordForm {
         <textarea rows="2" maxlength="10000" .value=${record.notes}
           @input=${(/** @type {Event} */ event) => this.#change({ notes: fieldOf(event).value })}></textarea></label>
       ${hasLocation ? this.#place(record) : nothing}
-      <p class="muted">Saved in ${collection?.name}, ${readableTime(record.saved_at)}. Next id: ${collection?.next_id}</p>
+      <p class="muted">Saved in ${collection?.name}, ${readableTime(record.saved_at)}.<br>Next id: ${collection?.next_id}</p>
       <div class="row">
         <button class="button grow" @click=${openNotebook}>${icon(NotebookText)}Notebook</button>
         <button class="button danger" @click=${() => this.#change({ deleted: true })}>${icon(Trash2)}Delete</button>
       </div>`;
   }
 
-  /**
-   * @param {View} view
-   * @param {LeafRecord} record
-   */
-  #notices({ result }, record) {
+  review() {
+    const record = this.#shown?.record;
+    if (!record || !isDoubtful(record)) return nothing;
+    return html`<button class="button small" @click=${() => this.#change({ checked: true })}>
+      ${icon(Check)}Mark as reviewed</button>`;
+  }
+
+  /** @param {View} view */
+  #versionNotice({ result }) {
     const { storedVersion } = this.#keeper;
-    if (storedVersion && storedVersion !== result.version) {
-      return html`<div class="notice">
+    if (!storedVersion || storedVersion === result.version) return nothing;
+    return html`<div class="notice">
         <span class="grow">The notebook keeps the result of leafseg ${storedVersion}. On screen is that of ${result.version}.</span>
         <button class="button small" @click=${() => this.#keeper.overwrite()}>Replace</button></div>`;
-    }
-    if (!isDoubtful(record)) return nothing;
-    return html`<div class="notice warning"><span class="grow">This outline is marked for review.</span>
-      <button class="button small" @click=${() => this.#change({ checked: true })}>${icon(Check)}Looks right</button></div>`;
   }
 
   /**
@@ -145,7 +153,7 @@ class RecordForm {
       ${
         likeliest && !record.confirmed_species
           ? html`<button class="button small" @click=${() => this.#change({ confirmed_species: likeliest })}>
-              ${icon(Check)}It is <i>${likeliest}</i></button>`
+              ${icon(Check)}Confirm <i>${likeliest}</i></button>`
           : nothing
       }`;
   }

@@ -1,9 +1,11 @@
 // The forms for a collection's name and ids, and for the notebook's settings.
 import { html, nothing } from "lit-html";
-import { openDialog } from "../../ui/dialog.js";
+import { confirmDialog, openDialog } from "../../ui/dialog.js";
 import { changeCollection, listCollections, startCollection } from "../collections.js";
 import { currentPlace } from "../location.js";
+import { eraseCollection } from "../records.js";
 import { changeSettings, readSettings } from "../settings.js";
+import { counted } from "../words.js";
 import { fieldOf, reporting } from "./acting.js";
 import { chooseBackup } from "./restore-dialog.js";
 
@@ -59,12 +61,24 @@ export async function openSettings() {
         dialog.close();
         chooseBackup();
       }}>Restore a backup</button>
+      ${collection ? html`<button class="button danger" @click=${() => reporting(confirmErasing(collection, dialog))}>Delete this collection</button>` : nothing}
       <p class="muted">${
         isKept
           ? "This browser has promised to keep the notebook. A backup guards against a lost phone."
           : "This browser may clear the notebook when unused or short of space. Add leafseg to the home screen, and back up often."
       }</p>`,
   });
+}
+
+/**
+ * @param {import("../database.js").Collection} collection
+ * @param {import("../../ui/dialog.js").Dialog} settings
+ */
+async function confirmErasing({ id, name, tally }, settings) {
+  settings.close();
+  const unsaved = tally.not_backed_up ? ` ${counted(tally.not_backed_up, "is", "are")} not backed up.` : "";
+  const text = `${counted(tally.records + tally.deleted, "record")} will be gone for good.${unsaved}`;
+  if (await confirmDialog({ title: `Delete ${name}?`, text, action: "Delete for good" })) await eraseCollection(id);
 }
 
 /** @param {{name: string, next_id: string}} collection */

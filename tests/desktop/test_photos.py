@@ -1,0 +1,76 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from leafseg_core import segment
+from leafseg_core.desktop.photos import PhotoError, decode_photo, read_photo
+from tests import photo_files, pictures
+
+COVERAGE = pictures.leaf()
+RGB = pictures.photo((COVERAGE, pictures.GREEN))
+
+
+def decoded(file, name="photo"):
+    return decode_photo(io.BytesIO(file), name)
+
+
+def test_every_way_of_saving_gives_the_same_pixels_and_area():
+    area = segment(RGB).leaves[0].area_px
+    for name, file in photo_files.in_colour(RGB).items():
+        photo = decoded(file)
+        assert (photo.width, photo.height) == (700, 525), name
+        assert np.abs(photo.rgb - RGB.astype(int)).mean() < 2.5, name
+        assert segment(photo).leaves[0].area_px == pytest.approx(area, rel=0.01), name
+
+
+def test_grey_and_transparent_photos_give_the_same_area():
+    for name, file in (photo_files.in_grey(RGB) | photo_files.cut_out(pictures.GREEN, COVERAGE)).items():
+        assert segment(decoded(file)).leaves[0].area_px == pytest.approx(COVERAGE.sum(), rel=0.01), name
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
+def test_a_large_photo_is_reduced_but_keeps_its_own_size(kind):
+    stored = Image.new("L", (4803, 101))
+    stored.paste(255, (0, 0, 2400, 101))
+    photo = decoded(photo_files.saved(stored, kind, exif=photo_files.exif(6)))
+    assert (photo.width, photo.height, photo.rgb.shape) == (101, 4803, (1201, 26, 3))
+    assert photo.rgb[:595].min() > 250
+    assert photo.rgb[605:].max() < 5
+
+
+def test_a_bad_file_is_named_with_its_cause(tmp_path):
+    for name, (file, cause) in photo_files.unreadable(RGB).items():
+        with pytest.raises(PhotoError, match=f"^{name}: .*{cause}"):
+            decoded(file, name)
+    with pytest.raises(PhotoError, match=r"absent\.jpg: No such file"):
+        read_photo(tmp_path / "absent.jpg")
+
+
+def test_a_broken_profile_is_ignored():
+    assert (decoded(photo_files.saved(RGB, "PNG", icc_profile=b"nonsense")).rgb == RGB).all()
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "dpi"),
+    [
+        ("PNG", {"dpi": (300, 300)}, 300),
+        ("JPEG", {"dpi": (600, 600)}, 600),
+        ("TIFF", {"dpi": (150, 150)}, 150),
+        ("PNG", {}, None),
+        ("TIFF", {}, None),
+        ("JPEG", {"dpi": (300, 600)}, None),
+        ("JPEG", {"dpi": (300, 300), "exif": photo_files.exif(camera=True)}, None),
+    ],
+)
+def test_only_a_scan_has_a_dpi(kind, options, dpi):
+    assert decoded(photo_files.saved(RGB[:8, :8], kind, **options)).dpi == dpi
+
+
+def test_real_files_come_out_at_their_displayed_size(shared_data):
+    with (shared_data / "formats/manifest.csv").open(encoding="utf-8") as manifest:
+        for row in csv.DictReader(manifest):
+            photo = read_photo(shared_data / "formats" / row["file"])
+            assert f"{photo.width}x{photo.height}" == row["displayed_size"], row["file"]

@@ -1,0 +1,39 @@
+"""The chain of stages, seen through its JSON."""
+
+import json
+
+import pytest
+
+from leafseg_core import analyze
+from leafseg_core.analysis import Edits, advance
+from leafseg_core.export.result import result_json
+from leafseg_core.imaging.photo import as_photo
+from tests import pictures
+
+COVERAGE = pictures.leaf()
+PHOTO = as_photo(pictures.photo((COVERAGE, pictures.GREEN)))
+SCALE = {"kind": "dpi", "size": 254}
+
+
+def test_analyze_gives_the_results_of_every_stage():
+    analysis = analyze(PHOTO.rgb, scale="dpi:254")
+    result = json.loads(json.dumps(result_json(analysis), allow_nan=False))
+    (leaf,) = result["leaves"]
+    assert (result["width"], result["height"], result["warnings"]) == (700, 525, [])
+    assert leaf["area_cm2"] == pytest.approx(COVERAGE.sum() / 100**2, rel=0.01)
+    assert (leaf["holes_cm2"], leaf["arrangement"], leaf["leaflet_count"], len(leaf["species"])) == (0, "simple", 1, 5)
+    assert pictures.overlap(analysis.mask, COVERAGE > 0.5) > 0.98
+
+
+def test_an_edit_redoes_only_what_it_affects_and_ends_as_a_fresh_run_does():
+    before = advance(PHOTO, Edits(), "traits")
+    assert advance(PHOTO, Edits(), "outline", previous=before).leaves[0].traits is before.leaves[0].traits
+
+    scaled = advance(PHOTO, Edits(scale=SCALE), "outline", previous=before)
+    assert scaled.leaves[0].structure is before.leaves[0].structure
+    assert scaled.leaves[0].traits is None
+
+    stroke = {"points": [[400, 250]], "radius": 12, "is_leaf": False}
+    for edits in (Edits(scale=SCALE), Edits.from_json({"scale": SCALE, "strokes": [stroke]}), Edits()):
+        scaled = advance(PHOTO, edits, "traits", previous=scaled)
+        assert result_json(scaled) == result_json(advance(PHOTO, edits, "traits"))
