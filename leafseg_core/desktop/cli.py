@@ -39,9 +39,19 @@ COMMANDS = {
     "segment": "batch.commands:segment",
     "analyze": "batch.commands:analyze",
     "sheet": "sheet:sheet",
+    "teach": "species_teaching:teach",
 }
-TRAIN: dict[str, str] = {}
-EVALUATE: dict[str, str] = {}
+TRAIN = {
+    "outline": "outline_training.command:outline",
+    "species": "species_training.command:species",
+    "leaflets": "leaflet_training.commands:leaflets",
+    "natural": "leaflet_training.commands:train_natural",
+}
+EVALUATE = {
+    "outline": "outline_evaluation.command:outline",
+    "leaflets": "leaflet_evaluation:leaflets",
+    "species": "species_evaluation.command:species",
+}
 
 
 @click.group(cls=LazyGroup, lazy=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,8 +1,7 @@
 """A shortlist as JSON and as columns of the table."""
 
-from typing import Any
-
 from leafseg_core.export.columns import Column, Json
+from leafseg_core.species.names import Names
 from leafseg_core.species.shortlist import Candidate, Shortlist
 
 COLUMNS = (
@@ -25,19 +24,20 @@ def cells(leaf: Json) -> Json:
     }
 
 
-def _candidate_json(candidate: Candidate) -> dict[str, Any]:
+def names_json(names: Names) -> Json:
+    return {"label": names.label, "name": names.name, "common_name": names.common, "genus": names.genus}
+
+
+def _candidate_json(candidate: Candidate) -> Json:
     return {
-        "label": candidate.label,
-        "name": candidate.name,
-        "common_name": candidate.common_name,
-        "genus": candidate.genus,
+        **names_json(candidate.names),
         "probability": round(candidate.probability, 4),
         "reasons": [reason.text for reason in candidate.reasons],
         "reasons_agree": [reason.agrees for reason in candidate.reasons],
     }
 
 
-def shortlist_json(shortlist: Shortlist) -> dict[str, Any]:
+def shortlist_json(shortlist: Shortlist) -> Json:
     """The keys that a shortlist adds to a leaf's result."""
     return {
         "confident": shortlist.confident,

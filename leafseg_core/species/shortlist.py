@@ -5,6 +5,8 @@ from typing import Literal
 
 import numpy as np
 
+from leafseg_core.species.names import Names
+
 Verdict = Literal["species", "genus", "unsure", "unknown"]
 
 
@@ -18,10 +20,7 @@ class Reason:
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    label: str  # the training folder's name
-    name: str
-    common_name: str | None
-    genus: str | None
+    names: Names
     probability: float
     reasons: tuple[Reason, ...]
     typical_outline: np.ndarray  # (N, 2), upright in the unit square

@@ -1,0 +1,44 @@
+"""Folders of labelled photos, FOLDER/<label>/*.jpg, for teaching, training and evaluation."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import click
+import numpy as np
+from tqdm import tqdm
+
+from leafseg_core.analysis import Analysis, Edits, advance
+from leafseg_core.desktop.batch.pool import map_in_order, usable_cores
+from leafseg_core.desktop.batch.sources import find_sources
+from leafseg_core.imaging.photo import Photo
+
+Answer = TypeVar("Answer")
+
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(min=1), default=usable_cores, help="Photos at a time. [default: every core]"
+)
+
+
+def labelled_photos(folder: Path) -> dict[Path, str]:
+    """Each photo's label: the name of the sub-folder that it lies in, however deep."""
+    sources = find_sources([folder])
+    photos = {source.path: source.path.relative_to(folder.absolute()).parts for source in sources}
+    loose = [path.name for path, parts in photos.items() if len(parts) == 1]
+    if loose or not photos:
+        trouble = f"{loose[0]} lies in no such folder" if loose else "there are no photos"
+        raise click.UsageError(f"{folder} must hold one folder of photos for each species, but {trouble}.")
+    return {path: parts[0] for path, parts in photos.items()}
+
+
+def measured(photo: Photo, strokes: np.ndarray | None = None) -> Analysis:
+    """Every stage before the species."""
+    return advance(photo, Edits([] if strokes is None else strokes), "traits")
+
+
+def each_photo(work: Callable[[Path], Answer], paths: Sequence[Path], jobs: int) -> Iterator[Answer]:
+    def crashed(path: Path) -> Answer:
+        raise click.ClickException(f"{path}: the process died on this photo, perhaps for lack of memory")
+
+    yield from tqdm(map_in_order(work, paths, jobs, crashed), total=len(paths), unit="photo", leave=False, disable=None)

@@ -1,0 +1,33 @@
+"""From evidence to probabilities that hold on trees other than the ones learnt from."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from leafseg_core.species.model import MODELS
+
+CALIBRATION_FILE = "species-calibration.json"
+
+
+@dataclass(frozen=True)
+class Calibration:
+    likeness_weight: float
+    distance_weight: float
+    least_likeness: float  # where "one of these species" and "none of them" are equally likely
+
+    def probabilities(self, likeness: np.ndarray, distance: np.ndarray) -> np.ndarray:
+        """For each species, along the last axis. What they lack of 1 is the chance that it is none of them."""
+        doubt = self.likeness_weight * (self.least_likeness - likeness.max(axis=-1, keepdims=True))
+        return self.among_known(likeness, distance) / (1 + np.exp(doubt))
+
+    def among_known(self, likeness: np.ndarray, distance: np.ndarray) -> np.ndarray:
+        scores = self.likeness_weight * likeness - self.distance_weight * np.log1p(distance)
+        odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+        return odds / odds.sum(axis=-1, keepdims=True)
+
+
+@cache
+def shipped_calibration() -> Calibration:
+    return Calibration(**json.loads((MODELS / CALIBRATION_FILE).read_bytes()))
