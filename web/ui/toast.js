@@ -10,6 +10,7 @@ document.body.append(region);
  * A passing message. It stays for as long as it takes to read, or until dismissed if `stay` is set.
  * @param {string} text
  * @param {{action?: string, run?: () => unknown, stay?: boolean}} [options]
+ * @returns {() => void} Takes it back.
  */
 export function toast(text, { action, run, stay = false } = {}) {
   const element = Object.assign(document.createElement("div"), { className: "toast" });
@@ -27,6 +28,7 @@ export function toast(text, { action, run, stay = false } = {}) {
   region.append(element);
   raiseToasts();
   if (!stay) setTimeout(dismiss, (action ? 8000 : 3000) + 60 * text.length);
+  return dismiss;
 }
 
 /** A modal dialog covers everything outside it, so messages move into it while it is open. */
