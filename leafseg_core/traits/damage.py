@@ -9,10 +9,12 @@ from leafseg_core.imaging import polygons
 from leafseg_core.leaflets.structure import Structure
 from leafseg_core.traits.blades import as_complex, as_points, evenly, miss, nearest
 from leafseg_core.traits.edits import Points, TraitEdits
-from leafseg_core.traits.sizes import Amount, Plane
+from leafseg_core.traits.sizes import Amount, Plane, solidity
 
 # Shares of the square root of the leaf's area.
 SMALLEST_SHAPED = 0.02  # a smaller opening has no shape to judge by
+SMALLEST_PLUMP = 0.1
+NOTCH_ARM = 0.06  # longer than a tooth
 BESIDE_AXIS = 0.12
 LONGEST_OVERLAP = 0.3
 LINE_REACH = 0.25  # a margin line's ends lie this near to the leaf that it belongs to
@@ -35,32 +37,31 @@ class Opening:
     leaflet: int | None  # the leaflet that it lies within
 
 
+class _Corners:
+    """A ring's points, with the angle that it encloses at each and the direction in which that corner points."""
+
+    def __init__(self, ring: np.ndarray, arm: float) -> None:
+        count = int(np.clip(4 * polygons.perimeter(ring) / arm, 16, 2048))
+        self.points = as_complex(polygons.resample(ring if polygons.signed_area(ring) > 0 else ring[::-1], count))
+        back, ahead = np.roll(self.points, 4) - self.points, np.roll(self.points, -4) - self.points
+        self.angle = np.angle(back * ahead.conj()) % (2 * np.pi)
+        self.pointing = -(back + ahead)
+
+
 def find_openings(
     outline: np.ndarray, rings: Sequence[np.ndarray], structure: Structure, edits: TraitEdits, plane: Plane
 ) -> tuple[Opening, ...]:
     if not rings:
         return ()
     owners = _owners(rings, structure)
-    areas = [plane.area(ring) for ring in rings]
     size = polygons.area(outline) ** 0.5
-    margin = _Corners(outline, 0.03 * size)
-    gaps = []
-    for ring, area, owner in zip(rings, areas, owners, strict=True):
-        is_between_leaflets = structure.arrangement != "simple" and owner is None
-        if area.px < (SMALLEST_SHAPED * size) ** 2:
-            gaps.append(is_between_leaflets and _could_part_leaflets(ring, structure, size))
-            continue
-        # Where two margins cross they leave a sharp corner. A bite is round.
-        corners = _Corners(ring, polygons.perimeter(ring) / 16)
-        if is_between_leaflets and corners.angle.min() < ROUND_FROM and _could_part_leaflets(ring, structure, size):
-            gaps.append(True)
-        else:
-            gaps.append(_closes_a_sinus(corners, margin, size))
+    margin = _Corners(outline, NOTCH_ARM * size)
+    gaps = [_is_gap(ring, owner, structure, margin, size) for ring, owner in zip(rings, owners, strict=True)]
     for point, is_gap in edits.openings:
         misses = [miss(ring, np.array(point)) for ring in rings]
         if min(misses) < RIM_REACH_PX:
             gaps[misses.index(min(misses))] = is_gap
-    return tuple(map(Opening, rings, areas, gaps, owners))
+    return tuple(map(Opening, rings, map(plane.area, rings), gaps, owners))
 
 
 def restore_margin(outline: np.ndarray, lines: Sequence[Points]) -> list[np.ndarray]:
@@ -101,23 +102,31 @@ def _owners(rings: Sequence[np.ndarray], structure: Structure) -> list[int | Non
     return owners
 
 
+def _is_gap(ring: np.ndarray, owner: int | None, structure: Structure, margin: _Corners, size: float) -> bool:
+    span = polygons.area(ring) ** 0.5 / size
+    parts_leaflets = structure.arrangement != "simple" and owner is None and _could_part_leaflets(ring, structure, size)
+    if span < SMALLEST_SHAPED:
+        return parts_leaflets
+    corners = _Corners(ring, polygons.perimeter(ring) / 16)
+    if span > SMALLEST_PLUMP and _is_plump(corners.points):
+        return False
+    # Where two margins cross they leave a sharp corner.
+    return (parts_leaflets and bool(corners.angle.min() < ROUND_FROM)) or _closes_a_sinus(corners, margin, size)
+
+
+def _is_plump(rim: np.ndarray) -> bool:
+    """Margins bulge into a gap, which leaves it hollow-sided or a slit. A hole bulges into the tissue."""
+    centred = rim - rim.mean()
+    lying = centred * np.exp(-0.5j * np.angle((centred**2).sum()))
+    return solidity(lying) > 0.91 and np.ptp(lying.real) < 3 * np.ptp(lying.imag)
+
+
 def _could_part_leaflets(ring: np.ndarray, structure: Structure, size: float) -> bool:
     """Leaflets part where they leave the axis. Sprays of needles or of tiny leaflets have gaps anywhere."""
     if not structure.leaflets:
         return True
     rim = as_complex(ring[:: max(len(ring) // 32, 1)])
     return bool(np.abs(rim[:, None] - evenly(structure.axis, 64)).min() < BESIDE_AXIS * size)
-
-
-class _Corners:
-    """A ring's points, with the angle that it encloses at each and the direction in which that corner points."""
-
-    def __init__(self, ring: np.ndarray, arm: float) -> None:
-        count = int(np.clip(4 * polygons.perimeter(ring) / arm, 16, 2048))
-        self.points = as_complex(polygons.resample(ring if polygons.signed_area(ring) > 0 else ring[::-1], count))
-        back, ahead = np.roll(self.points, 4) - self.points, np.roll(self.points, -4) - self.points
-        self.angle = np.angle(back * ahead.conj()) % (2 * np.pi)
-        self.pointing = -(back + ahead)
 
 
 def _closes_a_sinus(opening: _Corners, margin: _Corners, size: float) -> bool:

@@ -77,7 +77,7 @@ def test_scales_are_chosen_remembered_and_placed_by_hand(app):
 
 
 def test_the_sheet_downloads_and_measurements_are_corrected_by_touch(app):
-    app.get_by_role("button", name="Measuring sheet").click()
+    app.get_by_role("button", name="Print sheet").click()
     with app.expect_download() as arriving:
         app.get_by_role("button", name="Letter PDF").click()
     assert arriving.value.path().read_bytes().startswith(b"%PDF")

@@ -180,6 +180,13 @@ def test_each_leaflet_is_measured_and_gaps_between_them_are_no_damage(pinnate):
     assert traits.leaflets[0].stalk_length.px == approx(5)
 
 
+def test_a_large_cut_is_damage_even_where_the_leaflets_were_misjudged(pinnate):
+    leaf, structure = pinnate
+    cut = points(dense(np.array([490 + 240j, 490 + 285j, 570 + 262j])))
+    traits = measured((replace(leaf, holes=(cut,)), replace(structure, leaflets=structure.leaflets[:2])))
+    assert (traits.hole_count, traits.gaps.px) == (1, 0)
+
+
 def test_overlapping_leaflets_take_no_part_in_the_descriptors(pinnate):
     leaf, structure = pinnate
     first, *others = structure.leaflets

@@ -36,7 +36,7 @@ onPhotoOpened(() => {
   tapped = undefined;
 });
 
-addHomeLink({ label: "Measuring sheet", icon: Printer, open: offerSheet });
+addHomeLink({ label: "Print sheet", icon: Printer, open: offerSheet });
 
 addPanel({
   tab: "measure",
