@@ -1,13 +1,11 @@
 """The built site, served under a sub-path as GitHub Pages does, and a phone-sized browser to open it in."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from tests.e2e.driving import PATIENCE_MS, PHONE, serving
 from tooling.browser import launch_chromium
 from tooling.site import build_site
-
-expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,7 @@ from tooling.browser import PHONE as PHONE
 from tooling.server import serving as serving
 
 PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 def as_file(photo, name="leaf.png"):

@@ -134,6 +134,8 @@ def test_two_fingers_zoom_and_draw_nothing(app):
     expect(app.get_by_role("button", name="Undo")).to_be_disabled()
     press(app, "Show the whole photo")
     assert on_screen(app, 450, 260)[0] == pytest.approx(right)
+    press(app, "Zoom to the leaf")
+    assert [on_screen(app, x, 260)[0] for x in (110, 560)] == pytest.approx([25, 365], abs=4)
 
 
 def test_a_stroke_by_keyboard(app):

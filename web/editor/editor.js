@@ -1,7 +1,7 @@
 // The photo screen: the picture, a tab for each kind of result, and the way to the next leaf.
 import { html, nothing } from "lit-html";
 import { keyed } from "lit-html/directives/keyed.js";
-import { ChevronLeft, ChevronRight, Download, Minimize, Redo2, TriangleAlert, Undo2 } from "lucide-static";
+import { ChevronRight, Download, Redo2, TriangleAlert, Undo2, ZoomIn, ZoomOut } from "lucide-static";
 import { engine } from "../python/client.js";
 import { engineStatus } from "../shell/engine-status.js";
 import { nextPhotoButtons } from "../shell/pickers.js";
@@ -147,7 +147,7 @@ class Editor {
     return html`<div class="photo-area" data-tab=${tab}>
         ${this.#picture?.element}
         <div class="busy-line" ?hidden=${!isBusy}></div>
-        <div class="photo-controls">${this.#leafStepper(view)}${this.#fitButton()}</div>
+        <div class="photo-controls">${this.#leafStepper(view)}${this.#zoomButton(view)}</div>
         <div class="hint" role="status">${tool ? html`<span>${tool.hint}</span>` : nothing}</div>
       </div>
       <div class="results" data-testid="results" data-busy=${isBusy}>
@@ -175,26 +175,32 @@ class Editor {
   #leafStepper(view) {
     const count = view?.result.leaves.length ?? 0;
     if (!view || count < 2) return nothing;
-    /** @param {number} step */
-    const go = (step) => () => {
-      this.#selected = (view.leafIndex + step + count) % count;
+    const next = () => {
+      this.#selected = (view.leafIndex + 1) % count;
+      const zoom = this.#picture?.zoom;
+      if (zoom && zoom.factor > 1) zoom.frame(view.result.leaves[this.#selected].outline);
       this.#redraw();
     };
-    return html`<div class="floating">
-      ${iconButton(ChevronLeft, "Previous leaf in the photo", go(-1))}
-      <span role="status">Leaf ${view.leafIndex + 1} of ${count}</span>
-      ${iconButton(ChevronRight, "Next leaf in the photo", go(1))}
-    </div>`;
+    return html`<button class="button floating" title="Select the next" aria-live="polite" @click=${next}>
+      Leaf ${view.leafIndex + 1} of ${count}${icon(ChevronRight)}
+    </button>`;
   }
 
-  #fitButton() {
+  /**
+   * Zooming for a hand that has only its thumb free.
+   * @param {View | undefined} view
+   */
+  #zoomButton(view) {
     const zoom = this.#picture?.zoom;
-    if (!zoom || zoom.factor === 1) return nothing;
-    const fit = () => {
-      zoom.move([0, 0], [0, 0], 0);
+    if (!zoom || (zoom.factor === 1 && !view?.leaf)) return nothing;
+    const isWhole = zoom.factor === 1;
+    const toggle = () => {
+      if (isWhole && view) zoom.frame(view.leaf.outline);
+      else zoom.move([0, 0], [0, 0], 0);
       this.#redraw();
     };
-    return html`<div class="floating fit">${iconButton(Minimize, "Show the whole photo", fit)}</div>`;
+    const [symbol, label] = isWhole ? [ZoomIn, "Zoom to the leaf"] : [ZoomOut, "Show the whole photo"];
+    return html`<div class="floating zoom">${iconButton(symbol, label, toggle)}</div>`;
   }
 }
 

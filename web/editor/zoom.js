@@ -1,6 +1,7 @@
 /** @typedef {import("../types.js").Point} Point */
 
 const MOST_ZOOM = 24;
+const MARGIN = 1.15;
 
 /** Which part of a photo a box on the screen shows. Box points are CSS pixels from its top left corner. */
 export class Zoom {
@@ -33,6 +34,19 @@ export class Zoom {
   /** @param {Point} point */
   clamped(point) {
     return eachAxis((axis) => Math.min(Math.max(point[axis], 0), this.size[axis]));
+  }
+
+  /**
+   * Fills the box with these points, or at least comes closer to them.
+   * @param {Point[]} points
+   */
+  frame(points) {
+    const low = eachAxis((axis) => points.reduce((least, point) => Math.min(least, point[axis]), this.size[axis]));
+    const high = eachAxis((axis) => points.reduce((most, point) => Math.max(most, point[axis]), 0));
+    const unit = MARGIN * Math.max(...eachAxis((axis) => (high[axis] - low[axis]) / this.box[axis]));
+    this.centre = eachAxis((axis) => (low[axis] + high[axis]) / 2);
+    const middle = eachAxis((axis) => this.box[axis] / 2);
+    this.move(middle, middle, Math.max(this.unit / unit, MARGIN / this.factor));
   }
 
   /**

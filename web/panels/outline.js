@@ -59,14 +59,6 @@ addPanel({
     return html`<div class="stack warnings" role="status">${view.result.warnings.map(
       ({ message }) => html`<p class="notice warning">${icon(TriangleAlert)}<span>${message}</span></p>`,
     )}</div>
-      <div class="segmented" role="group" aria-label="Show">
-        ${LOOKS.map(
-          ([look, text]) =>
-            html`<button aria-pressed=${look === appearance.look} @click=${then(() => {
-              appearance.look = look;
-            })}>${text}</button>`,
-        )}
-      </div>
       <h2 class="caption" id="correct">Correct the outline</h2>
       <div class="tools" role="group" aria-labelledby="correct">
         ${MODES.map(
@@ -74,6 +66,14 @@ addPanel({
             html`<button class="button" aria-pressed=${name === mode} @click=${then(() => {
               chosenMode = name === mode ? "none" : name;
             })}>${icon(symbol)}${text}</button>`,
+        )}
+      </div>
+      <div class="segmented" role="group" aria-label="Show">
+        ${LOOKS.map(
+          ([look, text]) =>
+            html`<button aria-pressed=${look === appearance.look} @click=${then(() => {
+              appearance.look = look;
+            })}>${text}</button>`,
         )}
       </div>`;
   },
