@@ -25,7 +25,7 @@ def labelled_photos(folder: Path) -> dict[Path, str]:
     """Each photo's label: the name of the sub-folder that it lies in, however deep."""
     sources = find_sources([folder])
     photos = {source.path: source.path.relative_to(folder.absolute()).parts for source in sources}
-    loose = [path.name for path, parts in photos.items() if len(parts) == 1]
+    loose = [path.name for path, parts in photos.items() if len(parts) == 1 or not parts[0].strip()]
     if loose or not photos:
         trouble = f"{loose[0]} lies in no such folder" if loose else "there are no photos"
         raise click.UsageError(f"{folder} must hold one folder of photos for each species, but {trouble}.")

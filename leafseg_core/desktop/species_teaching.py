@@ -83,5 +83,6 @@ def _read_names(path: Path) -> dict[str, Names]:
     rows = csv.DictReader(lines, delimiter=";" if lines and ";" in lines[0] else ",")  # as Excel saves it in France
     if "label" not in (rows.fieldnames or ()):
         raise click.UsageError(f"{path} must start with the line label,name,common_name.")
-    named = (names_of(row["label"], row.get("name"), row.get("common_name")) for row in rows)
+    filled = (row for row in rows if (row["label"] or "").strip())
+    named = (names_of(row["label"], row.get("name"), row.get("common_name")) for row in filled)
     return {names.label: names for names in named}

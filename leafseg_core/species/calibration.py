@@ -15,15 +15,19 @@ CALIBRATION_FILE = "species-calibration.json"
 class Calibration:
     likeness_weight: float
     distance_weight: float
-    least_likeness: float  # where "one of these species" and "none of them" are equally likely
+    least_score: float  # where "one of these species" and "none of them" are equally likely
+
+    def scores(self, likeness: np.ndarray, distance: np.ndarray) -> np.ndarray:
+        """For each species, along the last axis, from the likeness of signatures and the distance to the ellipsoids."""
+        return self.likeness_weight * likeness - self.distance_weight * np.log1p(distance)
 
     def probabilities(self, likeness: np.ndarray, distance: np.ndarray) -> np.ndarray:
-        """For each species, along the last axis. What they lack of 1 is the chance that it is none of them."""
-        doubt = self.likeness_weight * (self.least_likeness - likeness.max(axis=-1, keepdims=True))
-        return self.among_known(likeness, distance) / (1 + np.exp(doubt))
+        """What they lack of 1 is the chance that the leaf is of none of the species."""
+        best = self.scores(likeness, distance).max(axis=-1, keepdims=True)
+        return self.among_known(likeness, distance) / (1 + np.exp(self.least_score - best))
 
     def among_known(self, likeness: np.ndarray, distance: np.ndarray) -> np.ndarray:
-        scores = self.likeness_weight * likeness - self.distance_weight * np.log1p(distance)
+        scores = self.scores(likeness, distance)
         odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
         return odds / odds.sum(axis=-1, keepdims=True)
 

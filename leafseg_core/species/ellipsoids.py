@@ -10,6 +10,7 @@ SETS = tuple(FEATURES)
 DESCRIPTORS = tuple(feature for features in FEATURES.values() for feature in features)
 SET_STARTS = np.cumsum([0, *map(len, FEATURES.values())])[:-1]
 LEAST_DEVIATION = 0.2  # of the deviation over all species; without it, one constant descriptor flattens the ellipsoid
+LONE_DEVIATION = 0.6  # of a species with one example: a few leaves always look more alike than their kind is
 FARTHEST = 5
 TIE_BREAK = 1e-3
 
@@ -24,8 +25,9 @@ class Ellipsoids:
     @staticmethod
     def fit(points: np.ndarray, owner: np.ndarray) -> "Ellipsoids":
         groups = [points[owner == species] for species in range(owner.max() + 1)]
-        deviations = np.array([group.std(axis=0) for group in groups])
-        return Ellipsoids(np.array([group.mean(axis=0) for group in groups]), np.maximum(deviations, LEAST_DEVIATION))
+        floors = np.maximum(LEAST_DEVIATION, LONE_DEVIATION / np.sqrt(np.bincount(owner)))
+        deviations = np.maximum([group.std(axis=0) for group in groups], floors[:, None])
+        return Ellipsoids(np.array([group.mean(axis=0) for group in groups]), deviations)
 
     def distances(self, point: np.ndarray) -> np.ndarray:
         """(species, set): equation 3, the way to the ellipsoid's surface along the line to its centre."""

@@ -72,6 +72,8 @@ def names_of(label: str, scientific: str | None = None, common: str | None = Non
     label, scientific, common = (
         unicodedata.normalize("NFC", name or "").strip() for name in (label, scientific, common)
     )
+    if not label:
+        raise ValueError("A tree's name cannot be blank.")
     known = _by_spelling().get(_spelling(scientific or label))
     if known:
         return Names(label, known.scientific, common or known.common)

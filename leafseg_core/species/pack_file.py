@@ -77,6 +77,8 @@ def write_pack(title: str, lessons: Sequence[Lesson]) -> bytes:
 def read_lessons(data: bytes) -> tuple[str, list[Lesson]]:
     """The title and the leaves. Raises ValueError, with the cause."""
     try:
+        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MOST_BYTES:
+            raise _Refusal(f"This file is too large for a species pack, which holds up to {MOST_LEAVES:,} leaves.")
         with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as arrays:
             header = _header(arrays)
             return str(header["title"]), _lessons(header, arrays)
@@ -87,6 +89,8 @@ def read_lessons(data: bytes) -> tuple[str, list[Lesson]]:
         zlib.error,
         EOFError,
         LookupError,
+        AttributeError,
+        OverflowError,
         MemoryError,
         RuntimeError,
         TypeError,
@@ -100,8 +104,6 @@ class _Refusal(Exception):
 
 
 def _header(arrays: np.lib.npyio.NpzFile) -> dict:
-    if sum(member.file_size for member in arrays.zip.infolist()) > MOST_BYTES:
-        raise _Refusal(f"This file is too large for a species pack, which holds up to {MOST_LEAVES:,} leaves.")
     header = json.loads(bytes(arrays["header"]))
     if header["format"] != FORMAT:
         raise ValueError(header["format"])

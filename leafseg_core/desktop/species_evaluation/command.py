@@ -38,14 +38,14 @@ def species(data: Path, plot: Path | None, jobs: int) -> None:
         "Staged on foliage": trials.on_foliage(data / "field/test", data / "natural", jobs),
     }
     whole, compound = trials.compare(sets, trials.collect(data / "species/train", jobs, "restored photos"))
-    swedish = (trials.read_set(data / "swedish" / part, jobs) for part in ("train", "test"))
+    taught, tested = (trials.read_set(data / "swedish" / part, jobs) for part in ("train", "test"))
     sections = {
         "All species": report.accuracy_table(whole),
         "Compound species": report.accuracy_table(compound),
         "Calibration": report.calibration_table(whole),
         "Confusions": report.confusion_table(whole, classifiers.labels()),
         "Verdicts": trials.verdicts(sets[trials.OTHER], data / "leaflets/photos"),
-        "A pack of Swedish trees": trials.teaching(*swedish),
+        "A pack of Swedish trees": trials.teaching(taught, tested),
     }
     click.echo("\n\n".join(f"## {title}\n\n{table}" for title, table in sections.items()))
     if plot:

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 
 from leafseg_core.species.naming import LENGTH, SURE, judge
+from leafseg_core.species.shortlist import Verdict
 
 BANDS = (0, 0.2, 0.4, 0.6, 0.8, 1.001)
-VERDICTS = ("species", "genus", "unsure", "unknown")
+VERDICTS = get_args(Verdict)
 
 
 @dataclass(frozen=True, eq=False)

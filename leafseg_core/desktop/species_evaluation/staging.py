@@ -36,7 +36,7 @@ def on_foliage(photo: Photo, background: np.ndarray) -> tuple[Photo, np.ndarray]
 def things() -> Iterator[Photo]:
     """Letters, digits, regular polygons, a disc, stars and bars, each alone on paper."""
     rng = np.random.default_rng(0)
-    font = ImageFont.load_default(300)
+    font = ImageFont.load_default(700)
     polygons = [_star(corners, 1) for corners in (3, 4, 5, 6, 8, 60)]
     polygons += [_star(2 * points, 0.5) for points in (4, 5, 6, 8)]
     polygons += [np.array([[-1, -half], [1, -half], [1, half], [-1, half]]) for half in (0.15, 0.3, 0.63, 0.8)]
@@ -44,7 +44,7 @@ def things() -> Iterator[Photo]:
         picture = Image.new("RGB", (1400, 1050), (220, 218, 210))
         draw, colour = ImageDraw.Draw(picture), THING_COLOURS[index % len(THING_COLOURS)]
         if isinstance(thing, str):
-            draw.text((700, 525), thing, colour, font.font_variant(size=700), "mm", stroke_width=20)
+            draw.text((700, 525), thing, colour, font, "mm", stroke_width=20)
         else:
             draw.polygon((thing * 300 + (700, 525)).ravel().tolist(), colour)
         turned = picture.rotate(rng.uniform(0, 360), fillcolor=(220, 218, 210)).reduce(2)

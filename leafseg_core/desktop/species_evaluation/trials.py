@@ -109,25 +109,30 @@ def _strangers(leaflets: Path) -> Iterator[tuple[str, list[Specimen | None]]]:
 
 def teaching(taught: PhotoSet, tested: PhotoSet, few: int = 5) -> str:
     """With few leaves a class, the mean over as many packs as can be made with no leaf used twice."""
-    model = shipped_model()
-    place = np.array(
-        [[other.label for other in taught.specimens[:row]].count(own.label) for row, own in enumerate(taught.specimens)]
-    )
-    signatures = np.array([model.signature(specimen.example.cutout) for specimen in taught.specimens])
+    model, specimens = shipped_model(), taught.specimens
+    labels = np.array([specimen.label for specimen in specimens])
+    place = np.array([(labels[:row] == label).sum() for row, label in enumerate(labels)])
+    signatures = np.array([model.signature(specimen.example.cutout) for specimen in specimens])
+    truth = np.array([specimen.label for specimen in tested.specimens])
+
+    def answers(chosen: np.ndarray) -> np.ndarray:
+        names = [Names(label) for label in labels[chosen].tolist()]
+        examples = [specimens[row].example for row in np.flatnonzero(chosen)]
+        pack = learn("", names, examples, signatures[chosen], model.norms)
+        return shipped_calibration().probabilities(*evidence(model, pack, [each.example for each in tested.specimens]))
+
+    classes = np.array(list(dict.fromkeys(labels)))
 
     def top_one(chosen: np.ndarray) -> float:
-        specimens = [taught.specimens[row] for row in np.flatnonzero(chosen)]
-        names, examples = [Names(each.label) for each in specimens], [each.example for each in specimens]
-        pack = learn("", names, examples, signatures[chosen], model.norms)
-        best = (
-            shipped_calibration()
-            .probabilities(*evidence(model, pack, [each.example for each in tested.specimens]))
-            .argmax(axis=1)
-        )
-        return sum(
-            pack.profiles[row].names.label == each.label for row, each in zip(best, tested.specimens, strict=True)
-        ) / len(tested.labels)
+        present = np.array(list(dict.fromkeys(labels[chosen])))
+        return (present[answers(chosen).argmax(axis=1)] == truth).sum() / len(tested.labels)
 
     most = place.max() + 1
     scarce = np.mean([top_one(place // few == draw) for draw in range(max(1, most // few))])
-    return report.table(["Leaves a class", "Top 1"], [[most, top_one(place >= 0)], [few, scarce]])
+    accuracy = report.table(["Leaves a class", "Top 1"], [[most, top_one(place >= 0)], [few, scarce]])
+    third, known = answers(np.isin(labels, classes[::3]) & (place < few)), np.isin(truth, classes[::3])
+    groups = {
+        f"{name}, by a pack of every third class": (third[rows], int(rows.sum()))
+        for name, rows in (("Taught", known), ("Not taught", ~known))
+    }
+    return f"{accuracy}\n\n{report.verdict_table(groups, [None] * third.shape[1])}"

@@ -36,7 +36,7 @@ def species(data: Path, steps: int, keep_network: bool, out: Path, jobs: int) ->
     specimens = collect(data / "train", jobs, "restored photos") + collect(data / "silhouettes", jobs, "silhouettes")
     with whole_files(out) as folder:
         weights = read_arrays(out / NETWORK_FILE) if keep_network else fine_tune(specimens, steps)
-        np.savez_compressed(
+        np.savez(
             folder / NETWORK_FILE,
             allow_pickle=False,
             **{name: array.astype(np.float16) for name, array in weights.items()},
@@ -65,8 +65,8 @@ def _save(folder: Path, model: Model, pack: Pack) -> None:
         for part in ("of_network", "of_shape", "norms")
         for name, array in vars(getattr(model, part)).items()
     }
-    np.savez_compressed(folder / SPACE_FILE, **space)
-    np.savez_compressed(
+    np.savez(folder / SPACE_FILE, **space)
+    np.savez(
         folder / BUILT_IN_FILE,
         labels=[profile.names.label for profile in pack.profiles],
         outlines=np.array([profile.outline for profile in pack.profiles], np.float16),

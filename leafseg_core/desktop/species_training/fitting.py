@@ -18,7 +18,7 @@ from leafseg_core.species.shape import shape_features
 
 AXES = 144
 SHRINKAGE = 0.03
-TURNED_AWAY = 0.03  # the share of known species' leaves, from other trees, that may be called unknown
+TURNED_AWAY = 0.04  # the share of known species' leaves, from other trees, that may be called unknown
 
 
 def fit_model(weights: Weights, specimens: Sequence[Specimen]) -> tuple[Model, Pack]:
@@ -61,13 +61,11 @@ def evidence(model: Model, pack: Pack, examples: Sequence[Example]) -> tuple[np.
 
 def calibrate(likeness: np.ndarray, distance: np.ndarray, truth: np.ndarray) -> Calibration:
     """Three numbers, none of them tied to a species, from the leaves of other trees."""
-    least = float(np.quantile(likeness.max(axis=1), TURNED_AWAY))
 
     def surprise(weights: np.ndarray) -> float:
-        probabilities = Calibration(weights[0], weights[1], least).among_known(likeness, distance)
-        return -np.log(
-            probabilities[np.arange(len(truth)), truth] + 1e-3
-        ).mean()  # a failed outline must not weigh much
+        given = Calibration(weights[0], weights[1], 0).among_known(likeness, distance)[np.arange(len(truth)), truth]
+        return -np.log(given + 1e-3).mean()  # a failed outline must not weigh much
 
-    first, second = minimize(surprise, [15, 1], bounds=[(1, 60), (0, 10)]).x
-    return Calibration(round(first, 2), round(second, 2), round(least, 3))
+    first, second = minimize(surprise, [15, 1], bounds=[(1, 60), (0, 10)]).x.round(2).tolist()
+    best = Calibration(first, second, 0).scores(likeness, distance).max(axis=1)
+    return Calibration(first, second, round(float(np.quantile(best, TURNED_AWAY)), 2))
