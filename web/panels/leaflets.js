@@ -29,7 +29,7 @@ const STAGES = {
   polygons: "Step 2 of 3: one shape is fitted to every leaflet.",
   contours: "Step 3 of 3: each shape grows to its leaflet's edge.",
 };
-const COLOURS = 6;
+const COLOURS = 7; // odd, so that leaflets which face each other seldom match
 
 /** @type {"add" | "remove" | undefined} */
 let mode;
