@@ -15,8 +15,10 @@ FRAME_EVERY = 4
 MISSED_ABOVE = 0.6  # the share of a circle that is leaf which no leaflet explains
 
 
-def compound_leaf(canvas: Canvas, leaf: Leaf, pose: Pose, seeds: Midribs, spared: np.ndarray | None) -> Structure:
-    """Circles that settle where no seed is add leaflets, though not near `spared` points, nor at all if it is None."""
+def compound_leaf(
+    canvas: Canvas, leaf: Leaf, pose: Pose, seeds: Midribs, may_add: bool, spared: np.ndarray
+) -> Structure:
+    """With `may_add`, circles that settle where no seed is add leaflets, except near the `spared` points."""
     rachis = pose.rachis(seeds)
     top = axis.top_leaflet(pose.stalk[0], rachis, seeds)
     tip = seeds.apexes[top]
@@ -24,7 +26,7 @@ def compound_leaf(canvas: Canvas, leaf: Leaf, pose: Pose, seeds: Midribs, spared
     annealed = [start, *circles.anneal(canvas, start)]
 
     fitted = _fit(canvas, pose, seeds)
-    if spared is not None and len(missed := _missed(canvas, annealed[-1], fitted[-1], spared)):
+    if may_add and len(missed := _missed(canvas, annealed[-1], fitted[-1], spared)):
         seeds = with_points(canvas, pose, seeds, missed)
         fitted = _fit(canvas, pose, seeds)
     # A drawn-out tip is too thin to hold its polygon's apex, but belongs to its leaflet.

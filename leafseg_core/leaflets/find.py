@@ -12,13 +12,14 @@ from leafseg_core.leaflets.canvas import Canvas
 from leafseg_core.leaflets.compound import compound_leaf
 from leafseg_core.leaflets.pose import Pose
 from leafseg_core.leaflets.reading import Reading, read_rim
-from leafseg_core.leaflets.rim import Rim, as_complex
+from leafseg_core.leaflets.rim import Rim
 from leafseg_core.leaflets.stalk import follow_stalk
 from leafseg_core.leaflets.structure import Arrangement, LeafletEdits, Structure
 from leafseg_core.outline import Leaf, Segmentation
 
 MOST_MISTAKES = 1.5  # the number of wrong decisions that the tips' own probabilities lead us to expect
 LEAST_EXPLAINED = 0.75  # the share of the leaf that its leaflets must cover
+RAGGED = "The outline is too ragged to read. Mend it with more strokes, or lay the leaf on paper."
 NO_COUNT = {
     "bipinnate": "The leaflets are themselves divided, so they are not counted.",
     "needles": "Needles and scales are not counted.",
@@ -27,50 +28,63 @@ NO_COUNT = {
 
 def find_leaflets(segmentation: Segmentation, leaf: Leaf, edits: LeafletEdits | None = None) -> Structure:
     """The arrangement, axis and leaflets of one of the segmentation's leaves."""
-    edits = edits or LeafletEdits()
     rim = Rim.of(leaf.outline, leaf.holes)
+    edits = _edits_on(leaf, rim, edits or LeafletEdits())
     reading = read_rim(rim)
     stalk = follow_stalk(rim, reading.foot)
-    added, removed, confirmed = (_on_leaf(leaf, rim, taps) for taps in (edits.added, edits.removed, edits.confirmed))
-    told = next((name for point, name in reversed(edits.arrangements) if len(_on_leaf(leaf, rim, (point,)))), None)
-    kind = told or _likeliest(reading)
+    kind, doubt = _decide_kind(reading, edits, segmentation.plain_background)
 
-    if kind in NO_COUNT and not len(added):
+    if kind in NO_COUNT and not edits.added:
         far_end = rim.points[np.abs(rim.points - stalk.path[0]).argmax()]
         return Structure(kind, None, rim.in_photo(np.append(stalk.path[0], far_end)), (), None, doubt=NO_COUNT[kind])
-    if kind == "simple" and not len(added):
-        return simple_leaf(leaf.outline, rim, stalk)
-
-    is_palmate = kind == "palmate" or (kind != "pinnate" and reading.kinds["palmate"] > reading.kinds["pinnate"])
-    canvas = Canvas.of(segmentation.photo, leaf)
-    pose = Pose.of(canvas, rim, stalk, is_palmate)
-    midribs, mistakes = _read_midribs(canvas, reading, kind)
-    midribs = seeds.without(midribs, canvas.from_photo(removed))
-    midribs = seeds.with_points(canvas, pose, midribs, canvas.from_photo(added))
-    is_users_count = bool(len(added) or len(removed) or len(confirmed)) or told == "trifoliate"
-    spared = None if told == "trifoliate" else canvas.from_photo(removed)
-    if len(midribs) >= 2:
-        structure = compound_leaf(canvas, leaf, pose, midribs, spared)
-        if len(structure.leaflets) >= 2:
-            doubt = None if is_users_count else _doubt(leaf, structure, mistakes)
-            return replace(structure, count=None, doubt=doubt) if doubt else structure
-    return simple_leaf(leaf.outline, rim, stalk)
+    structure = None
+    if kind != "simple" or edits.added:
+        is_palmate = kind == "palmate" or (kind != "pinnate" and reading.kinds["palmate"] > reading.kinds["pinnate"])
+        canvas = Canvas.of(segmentation.photo, leaf)
+        structure = _fit(canvas, leaf, Pose.of(canvas, rim, stalk, is_palmate), reading, kind, edits)
+    structure = structure or simple_leaf(leaf.outline, rim, stalk)
+    is_users_count = edits.added or edits.removed or edits.confirmed or kind == "trifoliate"
+    doubt = None if is_users_count else doubt or structure.doubt
+    return replace(structure, count=None if doubt else structure.count, doubt=doubt)
 
 
-def _likeliest(reading: Reading) -> Arrangement:
+def _decide_kind(reading: Reading, edits: LeafletEdits, is_on_sheet: bool) -> tuple[Arrangement, str | None]:
+    if edits.arrangements:
+        return edits.arrangements[-1][1], None
     odds = dict(reading.kinds)
     divided = odds["pinnate"] + odds["palmate"]  # three leaflets split their odds between these two
     odds["palmate" if odds["palmate"] > odds["pinnate"] else "pinnate"] = divided
-    return max(odds, key=odds.__getitem__)
+    ranked = sorted(odds, key=odds.__getitem__, reverse=True)
+    if is_on_sheet or ranked[0] not in NO_COUNT:
+        return ranked[0], None
+    # Among foliage, so frayed an outline is more often a failed one than a conifer's.
+    return next(kind for kind in ranked if kind not in NO_COUNT), RAGGED
 
 
-def _on_leaf(leaf: Leaf, rim: Rim, taps: tuple[tuple[float, float], ...]) -> np.ndarray:
-    """The taps that are meant for this leaf: on it, or a finger's slip from it."""
-    points = np.array(taps, float).reshape(-1, 2)
-    if not len(points):
-        return points
-    slip = np.abs(as_complex(points)[:, None] - as_complex(leaf.outline)).min(1)
-    return points[contains(leaf.outline, points) | (slip < 0.04 * rim.radius)]
+def _fit(
+    canvas: Canvas, leaf: Leaf, pose: Pose, reading: Reading, kind: Arrangement, edits: LeafletEdits
+) -> Structure | None:
+    """The compound leaf, with any doubt of its count; None if it has fewer than two leaflets."""
+    added, removed = (canvas.from_photo(np.reshape(taps, (-1, 2))) for taps in (edits.added, edits.removed))
+    midribs, mistakes = _read_midribs(canvas, reading, kind)
+    midribs = seeds.with_points(canvas, pose, seeds.without(midribs, removed), added)
+    if len(midribs) < 2:
+        return None
+    structure = compound_leaf(
+        canvas, leaf, pose, midribs, may_add=kind in ("pinnate", "palmate"), spared=np.append(added, removed)
+    )
+    return replace(structure, doubt=_doubt(leaf, structure, mistakes)) if len(structure.leaflets) >= 2 else None
+
+
+def _edits_on(leaf: Leaf, rim: Rim, edits: LeafletEdits) -> LeafletEdits:
+    """The edits that are meant for this leaf: on it, or a finger's slip from it."""
+
+    def is_near(point: tuple[float, float]) -> bool:
+        slip = np.linalg.norm(leaf.outline - point, axis=1).min()
+        return bool(slip < 0.04 * rim.radius or contains(leaf.outline, np.array([point]))[0])
+
+    added, removed, confirmed = (tuple(filter(is_near, taps)) for taps in (edits.added, edits.removed, edits.confirmed))
+    return LeafletEdits(added, removed, confirmed, tuple(told for told in edits.arrangements if is_near(told[0])))
 
 
 def _read_midribs(canvas: Canvas, reading: Reading, kind: Arrangement) -> tuple[Midribs, float]:

@@ -36,7 +36,7 @@ def without(seeds: Midribs, taps: np.ndarray) -> Midribs:
     if len(seeds):
         local = seeds.local(taps)
         away = np.abs(local - np.clip(local.real, 0.25, 0.9))
-        kept[away.argmin(0)[away.min(0) < 0.35]] = False
+        kept[away.argmin(0)[away.min(0) < 0.25]] = False
     return seeds[kept]
 
 

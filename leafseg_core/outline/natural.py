@@ -61,7 +61,7 @@ def _look(rgb: np.ndarray, strokes: np.ndarray, believed: np.ndarray, pixels: in
 def _linked_parts(odds: np.ndarray, stroked: np.ndarray) -> np.ndarray:
     """Keep what joins the strokes: by a doubtful stalk, across a short gap, or a longer one between sure leaflets."""
     likely, sure = odds > 0, erode(odds > 3)
-    kept = _holding(dilate(likely, 2) | dilate(sure, 7) | (odds > -1.5), stroked) & _holding(
+    kept = _holding(dilate(likely, 2) | dilate(sure, 12) | (odds > -1.5), stroked) & _holding(
         odds > -0.5, sure | stroked
     )
     return np.where(dilate(kept, 2), odds, np.minimum(odds, -4))
@@ -73,8 +73,9 @@ def _one_blade(odds: np.ndarray, stroked: np.ndarray) -> np.ndarray:
     radius = max(round(0.07 * np.sqrt(np.count_nonzero(body))), 1)
     blade = dilate(_holding(erode(body, radius) | stroked, stroked), radius) & body
     # Its own teeth and tips lie close by, where the network's word stands.
-    odds = np.where(erode(blade, 3), odds + 3, odds)
-    return np.where(_holding(dilate(blade, radius) & (odds > -2), stroked), odds, np.minimum(odds, -4))
+    inlets = erode(dilate(blade, 3 * radius), 3 * radius)
+    odds = odds + 1.5 * erode(inlets, 2) + 1.5 * erode(blade, 3)
+    return np.where(_holding(dilate(inlets, radius) & (odds > -2), stroked), odds, np.minimum(odds, -4))
 
 
 def _holding(mask: np.ndarray, seeds: np.ndarray) -> np.ndarray:

@@ -86,10 +86,10 @@ function remove(view, point) {
 /** @param {View} view */
 function doubt(view) {
   const { leaflet_doubt, leaflets, outline } = view.leaf;
-  if (!leaflet_doubt || !isCompound(view)) return nothing;
+  if (!leaflet_doubt || !leaflets.length) return nothing;
   const confirm = () => edit(view, { confirmed: [...editsOf(view).confirmed, outline[0]] });
   return html`<p class="notice warning">${icon(TriangleAlert)}<span>${leaflet_doubt}</span></p>
-    <button class="button" @click=${confirm}>I count ${leaflets.length} too</button>`;
+    <button class="button" @click=${confirm}>${isCompound(view) ? `I count ${leaflets.length} too` : "It is one blade"}</button>`;
 }
 
 /** @type {(view: View, name: typeof mode, symbol: string, text: string, enabled: boolean) => unknown} */
