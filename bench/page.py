@@ -74,9 +74,11 @@ def report_start(page: Page, site: Path, url: str) -> None:
     wheel = Path(shutil.copy(next(wheels().glob("numpy*")), stock))
     times = []
     for _ in range(5):
-        page.reload()
+        page.goto("about:blank")
+        page.wait_for_timeout(1000)
+        page.goto(url)
         ours = page.evaluate("probes.pythonReady()")
-        page.get_by_test_id("offline-ready").wait_for()
+        page.wait_for_timeout(2000)  # for the rehearsal, which would slow the other start
         times.append((ours, page.evaluate("(given) => probes.startStock(...given)", [f"{url}../stock/", wheel.name])))
     ours, theirs = np.median(times, axis=0)
     print(f"Start from cache: {ours:.0f} ms; stock Pyodide and NumPy {theirs:.0f} ms; ratio {ours / theirs:.2f}")

@@ -19,5 +19,7 @@ listenForPhotos((files, source) => {
 });
 addEventListener("unhandledrejection", ({ reason }) => toast(reason?.message ?? String(reason), { stay: true }));
 
-// The rest of the site is fetched only when the first outline no longer needs the connection.
-python.started.then(() => photoSettled() ?? rehearse()).then(saveForOffline, saveForOffline);
+// On a first visit, the rest of the site is fetched only when the first outline no longer needs the connection.
+const firstOutline = python.started.then(() => photoSettled() ?? rehearse()).catch(() => {}); // the screens say why
+if (navigator.serviceWorker?.controller) saveForOffline();
+else firstOutline.then(saveForOffline);

@@ -22,6 +22,7 @@ from tests.e2e.driving import (
     settled,
     tap_photo,
 )
+from tooling.browser import python_worker
 
 LEAF = pictures.leaf()
 PHOTO = pictures.photo((LEAF, pictures.GREEN))
@@ -54,6 +55,7 @@ def test_the_page_gives_the_librarys_outline(app):
     mask = saved_mask(app)
     assert mask.shape == (3150, 4200)
     assert mask.sum() == pytest.approx(36 * LEAF.sum(), rel=0.01)
+    assert python_worker(app).evaluate("pyodide._module.HEAPU8.length") < 200e6
 
 
 def test_every_way_in_and_back(app):

@@ -21,7 +21,8 @@ const STAGES = ["outline", "leaflets", "traits", "species"];
 /** @type {Record<string, Stage>} The first stage that each kind of edit affects. */
 const AFFECTS = { leaflets: "leaflets", scale: "traits", traits: "traits", species: "species" };
 const FRAME_MS = 17;
-const FIRST_OUTLINE_SIDE = 504;
+const FIRST_OUTLINE_SIDE = 336; // about as wide as a phone shows it
+const SLOW_SIDE = 1200; // below this, the true outline comes soon enough
 
 /** Fires "change" whenever there is something new to show, and "settled" when the results are complete. */
 export class Session extends EventTarget {
@@ -188,7 +189,7 @@ export class Session extends EventTarget {
   async #glance() {
     const { bitmap } = this.photo;
     this.#hasGlanced = true;
-    if (Math.max(bitmap.width, bitmap.height) < 2.5 * FIRST_OUTLINE_SIDE) return;
+    if (Math.max(bitmap.width, bitmap.height) <= SLOW_SIDE) return;
     const result = await quickOutline(readPixels(bitmap, FIRST_OUTLINE_SIDE), this.photo, this.edits);
     if (!result.leaves.length || !result.plain_background) return;
     this.result = { ...result, warnings: [] };

@@ -12,7 +12,7 @@ addEventListener("beforeinstallprompt", (event) => {
 export function openAbout() {
   openDialog({
     title: "Help",
-    render: (dialog) => html`
+    render: () => html`
       <ul class="list">
         <li>Lay the leaf flat on a plain sheet, stalk included, with paper showing all round it.</li>
         <li>Stand so that neither you nor the phone casts a shadow on it, and point straight down.</li>
@@ -21,10 +21,7 @@ export function openAbout() {
       </ul>
       ${matchMedia("(display-mode: standalone)").matches ? nothing : installing()}
       <p class="muted">leafseg ${VERSION} works on this device alone, and sends nothing anywhere.</p>
-      <button class="button" @click=${() => {
-        dialog.close();
-        return openLicences();
-      }}>Licences and credits</button>`,
+      <button class="button" @click=${openLicences}>Licences and credits</button>`,
   });
 }
 

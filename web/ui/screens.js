@@ -49,12 +49,17 @@ export function openScreen(content) {
       content.onClose?.();
     },
   };
+  closeDialogs();
   stack.push(screen);
   document.body.append(element);
   screen.redraw();
   restack();
   element.querySelector("h1")?.focus();
   return screen;
+}
+
+function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
 function restack() {
@@ -73,7 +78,10 @@ function matchHistory() {
 
 history.replaceState(null, "");
 addEventListener("popstate", () => {
-  if (!isGoingBack) for (const screen of stack.slice(history.state?.depth ?? 0).reverse()) screen.close();
+  if (!isGoingBack) {
+    closeDialogs();
+    for (const screen of stack.slice(history.state?.depth ?? 0).reverse()) screen.close();
+  }
   isGoingBack = false;
   matchHistory();
 });

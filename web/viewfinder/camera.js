@@ -10,7 +10,7 @@ const REFUSALS = {
 export async function openCamera() {
   if (!navigator.mediaDevices) throw new Error("Live view needs HTTPS. Use the phone camera.");
   return navigator.mediaDevices.getUserMedia({
-    video: { facingMode: "environment", width: { ideal: 2560 }, height: { ideal: 1920 } },
+    video: { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1440 } },
   });
 }
 

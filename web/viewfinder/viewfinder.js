@@ -50,7 +50,12 @@ class Viewfinder {
 
   async #outlineFrame() {
     const { readyState, HAVE_CURRENT_DATA } = this.#video;
-    if (readyState >= HAVE_CURRENT_DATA && engine.state === "ready" && !document.hidden) {
+    if (
+      readyState >= HAVE_CURRENT_DATA &&
+      engine.state === "ready" &&
+      !document.hidden &&
+      !this.#screen.element.inert
+    ) {
       const frame = readPixels(this.#video, FRAME_SIDE);
       this.#result = await quickOutline(frame, { width: frame.width, height: frame.height });
       this.#advice.hear(this.#result, performance.now());
