@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..imaging.morphology import dilate, erode
 from ..imaging.unet import Weights
-from .pyramid import planes
+from .pyramid import green, planes
 from .survey import CELL, Survey
 
 UNIT = 12
@@ -18,6 +19,7 @@ SURE = 120  # never in doubt
 MARKED = 127  # set by a stroke
 STEPS = 3  # networks: one for the first doubling, one for the second, one for all later ones
 _DOUBT_BELOW = (4.2, 3.6, 3.0)  # log-odds; lower at finer steps, where a stalk fills more of a pixel
+_LINE_BELOW = 7.5
 _MOST_SPLITS = 22  # per pixel of the level's long side: bounds the time on a busy photo
 _BATCH = 2048  # keeps a batch in the processor's cache, and the browser's heap small
 
@@ -41,7 +43,7 @@ class Step:
         return min(self.number, STEPS - 1)
 
     def doubtful(self) -> tuple[np.ndarray, np.ndarray]:
-        """The rows and columns to split: unsure pixels, and sure ones that meet their opposite."""
+        """The rows and columns to split: unsure pixels, sure ones that meet their opposite, and at first thin lines."""
         log_odds = self.log_odds
         sureness = np.abs(log_odds)
         split = sureness < int(_DOUBT_BELOW[self.network] * UNIT)
@@ -50,6 +52,8 @@ class Step:
             clash = (is_leaf[near] != is_leaf[far]) & is_sure[near] & is_sure[far]
             split[near] |= clash
             split[far] |= clash
+        if self.number == 0:
+            split |= (sureness < int(_LINE_BELOW * UNIT)) & _thin_lines(green(self.levels[0]))
         pixels, most = np.flatnonzero(split), _MOST_SPLITS * max(log_odds.shape)
         if len(pixels) > most:
             pixels = pixels[np.argsort(sureness.take(pixels), kind="stable")[:most]]
@@ -104,6 +108,11 @@ class Step:
             if layer < 2:
                 np.maximum(values, 0, out=values)
         return values
+
+
+def _thin_lines(grey: np.ndarray) -> np.ndarray:
+    """Pixels darker or brighter than those on both sides. The survey can all but miss a stalk that fills so little."""
+    return erode(dilate(grey)) - dilate(erode(grey)) > 0.06 * grey + 3
 
 
 def quantise(log_odds: np.ndarray) -> np.ndarray:

@@ -24,7 +24,10 @@ class Example:
     classes: np.ndarray | None = None
 
 
-def from_mask(rgb: np.ndarray, mask: np.ndarray) -> tuple[Example, np.ndarray | None]:
+RealPhoto = tuple[Example, np.ndarray | None]  # with its leaf cut out, if that is large enough
+
+
+def from_mask(rgb: np.ndarray, mask: np.ndarray) -> RealPhoto:
     """An example and a cut-out from a drawn mask.
 
     Drawn masks miss the edge by a pixel or so, and often paint over holes. Neither is learned from.
@@ -35,7 +38,7 @@ def from_mask(rgb: np.ndarray, mask: np.ndarray) -> tuple[Example, np.ndarray | 
     return _example(rgb, mask, unsure), _cut_out(even, mask & ~looks_like_paper)
 
 
-def from_unlabelled(rgb: np.ndarray, parameters: Parameters) -> tuple[Example, np.ndarray | None] | None:
+def from_unlabelled(rgb: np.ndarray, parameters: Parameters) -> RealPhoto | None:
     """The same from the paper's method, or None unless its outline follows a sharp edge nearly all the way."""
     mask, even = segment_by_paper(rgb, parameters), even_lighting(rgb)
     darkest = even.min(axis=2)

@@ -9,7 +9,7 @@ from tqdm import tqdm, trange
 
 from ...outline.pyramid import build_pyramid, planes
 from .dice import Dice
-from .examples import Example
+from .examples import Example, RealPhoto
 from .staged_scenes import stage_scene, vary
 
 _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 98, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
@@ -36,14 +36,11 @@ def leaf_and_trust(truth: np.ndarray) -> np.ndarray:
     return planes(truth)[:2] / 255
 
 
-def make_lessons(
-    labelled: Sequence[Example], unlabelled: Sequence[Example], cut_outs: Sequence[np.ndarray], scenes: int
-) -> list[Lesson]:
-    """`scenes` staged scenes, a fifth as many variations of labelled photos, and as many of unlabelled ones."""
-    dice = Dice(0)
-    real = [
-        photos[number % len(photos)] for photos in (labelled, unlabelled) if photos for number in range(scenes // 5)
-    ]
+def make_lessons(labelled: Sequence[RealPhoto], unlabelled: Sequence[RealPhoto], scenes: int) -> list[Lesson]:
+    """`scenes` staged scenes, a third as many variations of labelled photos, and a seventh as many of others."""
+    dice, cut_outs = Dice(0), [cut_out for _, cut_out in (*labelled, *unlabelled) if cut_out is not None]
+    shares = ((labelled, scenes // 3), (unlabelled, scenes // 7))
+    real = [photos[number % len(photos)][0] for photos, count in shares if photos for number in range(count)]
     lessons = [Lesson(vary(dice, example)) for example in tqdm(real, "Varying photos", mininterval=5)]
     return lessons + [
         Lesson(stage_scene(Dice(seed), cut_outs)) for seed in trange(scenes, desc="Staging", mininterval=5)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -14,14 +15,23 @@ from tqdm import tqdm
 from ...imaging.morphology import dilate, erode
 from ...imaging.unet import Weights
 from ...outline import refine, survey
+from ...outline.evidence import REFINE_FILE, SURVEY_FILE
 from ..unet_training import UNet, fit
 from .dice import Dice
 from .lessons import Lesson, leaf_and_trust
 
-_SURVEY_WIDTHS = (16, 24, 32, 32)
-_REFINER_WIDTHS = ((48, 24), (40, 20), (28, 16))  # narrower where there are more pixels to split
+_SURVEY_WIDTHS = (20, 32, 40, 48)
+_REFINER_WIDTHS = ((64, 32), (48, 24), (32, 16))  # narrower where there are more pixels to split
 _SURVEY_BATCH, _REFINER_BATCH = 12, 1024
-_PIXELS_PER_LESSON = 300
+_PIXELS_PER_LESSON = 330
+
+
+def train_networks(lessons: Sequence[Lesson], steps: int, folder: Path) -> None:
+    torch.manual_seed(0)
+    fit_survey(lessons, steps).save(folder / SURVEY_FILE)
+    with np.load(folder / SURVEY_FILE) as saved:
+        survey_weights = {name: saved[name].astype(np.float32) for name in saved}
+    np.savez_compressed(folder / REFINE_FILE, allow_pickle=False, **fit_refiners(lessons, survey_weights, 2 * steps))
 
 
 def fit_survey(lessons: Sequence[Lesson], steps: int) -> UNet:
@@ -56,7 +66,7 @@ def _survey_sample(dice: Dice, lesson: Lesson, turn: int) -> tuple[np.ndarray, n
         )
 
     pixels = turned(survey.whole_cells(lesson.second_level, 2 * cell))
-    gains = (*(dice.tint(0.05) * dice.scale(0.8, 1.2)).tolist(), 1)
+    gains = (*(dice.tint(dice.pick([0, 0.05])) * dice.scale(0.8, 1.2)).tolist(), 1)
     relit = cv2.multiply(pixels[..., None].view(np.uint8), gains).view(np.uint32)[..., 0]
     leaf, trust = leaf_and_trust(turned(survey.whole_cells(lesson.coarsest_truth, cell)))
     near_edge = dilate(leaf > 0.03) & ~erode(leaf > 0.97)  # stalks and needles would otherwise count for nothing

@@ -23,10 +23,10 @@ class Sprite:
 def stage_leaf(dice: Dice, cut_outs: Sequence[np.ndarray], length: int) -> Sprite:
     """One leaf about `length` pixels long, in its bounding box."""
     kind = dice.between(0, 1)
-    if kind < 0.64:
+    if kind < 0.64 and cut_outs:
         colour, alpha = _turned(dice, dice.pick(cut_outs), length)
     else:
-        draw = _needles if kind < 0.77 else _compound if kind < 0.91 else _plain_shape
+        draw = _needles if kind < 0.76 else _compound if kind < 0.88 else _plain_shape
         colour, alpha = draw(dice, length)
     left, top, width, height = cv2.boundingRect((alpha > 0.02).view(np.uint8))
     if width == 0:

@@ -27,27 +27,44 @@ def stage_scene(dice: Dice, cut_outs: Sequence[np.ndarray]) -> Example:
     if dice.chance(0.03):  # no sheet at all
         nothing = np.zeros(shape, np.float32)
         return _photograph(dice, ground(dice, shape, outdoors=True), nothing, [nothing + 1, nothing, nothing])
-    paper = _paper_colour(dice)
+    is_backlit = dice.chance(0.08)
+    paper = np.ones(3, np.float32) if is_backlit else _paper_colour(dice)
     picture, clutter = _sheet(dice, shape, paper)
-    add_clutter(dice, picture, clutter)
-    colour, alpha, glare = _lay_leaves(dice, cut_outs, clutter)
-    shadow = _cast_shadows(dice, picture, colour, alpha) if dice.chance(0.85) else np.zeros_like(alpha)
+    if not clutter.any() and dice.chance(0.14):
+        colour, alpha, glare = _fill_frame(dice, cut_outs, shape)
+    else:
+        add_clutter(dice, picture, clutter)
+        colour, alpha, glare = _lay_leaves(dice, cut_outs, clutter)
+    is_flat = is_backlit or dice.chance(0.1)  # or a scan
+    shadow = hand = np.zeros_like(alpha)
+    if not is_flat or dice.chance(0.15):
+        shadow = _cast_shadows(dice, picture, colour, alpha)
+    if is_backlit:  # light passes through a blade, but not through a stalk or a needle
+        blades = cv2.morphologyEx(alpha, cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
+        mix(
+            colour,
+            dice.colour((0, 360), (0, 0.15), (0.02, 0.4)),
+            soften((alpha - blades > 0.1).astype(np.float32), 0.7) ** 0.3,
+        )
     if paper.max() < 0.35:  # the camera exposes for a dark ground
         colour = colour ** dice.between(0.55, 0.8) + 0.05
     mix(picture, colour, alpha)
-    hand = _light(dice, picture)
+    if is_flat:
+        picture *= dice.between(0.97, 1.25)
+    else:
+        hand = _light(dice, picture)
     return _photograph(dice, picture, alpha, [clutter * (1 - alpha), np.maximum(shadow * (1 - alpha), hand), glare])
 
 
 def _paper_colour(dice: Dice) -> np.ndarray:
     kind = dice.between(0, 1)
-    if kind < 0.68:
+    if kind < 0.66:
         return dice.tint(0.02) * dice.between(0.88, 1)
-    if kind < 0.74:
+    if kind < 0.72:
         return dice.tint(0.04) * dice.between(0.45, 0.8)
-    if kind < 0.83:
+    if kind < 0.8:
         return dice.tint(0.08) * dice.between(0.02, 0.2)
-    return dice.colour((185, 365), (0.2, 1.3), (0.65, 1)).clip(0)
+    return dice.colour((185, 365), (0.2, 1.4), (0.65, 1)).clip(0)
 
 
 def _sheet(dice: Dice, shape: tuple[int, int], paper: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -103,11 +120,26 @@ def _lay_leaves(
     return layers[:3], layers[3], layers[4]
 
 
+def _fill_frame(
+    dice: Dice, cut_outs: Sequence[np.ndarray], shape: tuple[int, int]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A picture cropped close around one leaf, or a few side by side: more leaf than paper."""
+    layers = np.zeros((5, *shape), np.float32)
+    for panel in np.array_split(layers, dice.pick([1, 1, 2, 3]), axis=2):
+        leaf = stage_leaf(dice, cut_outs, shape[0])
+        rows, columns = (int(side * dice.between(0.8, 0.98)) for side in panel.shape[1:])
+        top, left = dice.count(0, shape[0] - rows), dice.count(0, panel.shape[2] - columns)
+        for layer, sprite in zip(panel, (*leaf.colour, leaf.alpha, leaf.glare), strict=True):
+            layer[top : top + rows, left : left + columns] = cv2.resize(sprite, (columns, rows))
+    layers[3] = ((layers[3] - 0.5) * 1.5 + 0.5).clip(0, 1)  # stretching softened the edge
+    return layers[:3], layers[3], layers[4]
+
+
 def _cast_shadows(dice: Dice, picture: np.ndarray, colour: np.ndarray, alpha: np.ndarray) -> np.ndarray:
     """A leaf curls, so its shadow reaches further in places; and it tints the light that gets beneath it."""
     height, width = shape = alpha.shape
     total = np.zeros_like(alpha)
-    leaf_tint = (colour[:, ::4, ::4] * alpha[::4, ::4]).sum((1, 2)) + 1e-3
+    through = (colour[:, ::4, ::4] * alpha[::4, ::4]).sum((1, 2)) * (dice.between(1, 1.5), 1, 1) + 1e-3  # yellower
     for _ in range(dice.count(1, 3)):
         reach = width * dice.scale(0.002, 0.05)
         offset, lift = (
@@ -118,7 +150,7 @@ def _cast_shadows(dice: Dice, picture: np.ndarray, colour: np.ndarray, alpha: np
         shadow = cv2.remap(alpha, x + offset[0] * lift, y + offset[1] * lift, cv2.INTER_LINEAR)
         shadow = soften(shadow, max(0.6, reach * dice.scale(0.06, 1.3))) * dice.between(0.15, 0.85)
         shadow = np.minimum(shadow, (0.85 - total) / (1 - total))
-        bleed = (leaf_tint / leaf_tint.max()).clip(0.3) ** dice.pick([0, 0, dice.between(0, 0.45)])
+        bleed = (through / through.max()).clip(0.3) ** dice.pick([0, dice.between(0, 0.7)])
         depth = 1 + 0.6 * (1 - dice.tint(0.07) * bleed * (0.96, 1, 1.05))
         picture *= (1 - shadow * depth.astype(np.float32)[:, None, None]).clip(0.04)
         total += shadow * (1 - total)
@@ -129,9 +161,6 @@ def _light(dice: Dice, picture: np.ndarray) -> np.ndarray:
     """Dim, tinted and uneven light. Returns the depth of any hand's or phone's shadow."""
     shape = picture.shape[1:]
     hand = np.zeros(shape, np.float32)
-    if dice.chance(0.16):  # a scanner or a light box
-        picture *= dice.between(0.95, 1.25)
-        return hand
     small = shape[0] // 16, shape[1] // 16
     y, x = np.linspace(-1, 1, small[0])[:, None], np.linspace(-1, 1, small[1])
     fade = dice.between(0, 0.14) * dice.clouds(small, small[0] * 0.8) - dice.between(-0.08, 0.25) * (
@@ -158,7 +187,11 @@ def _photograph(dice: Dice, picture: np.ndarray, alpha: np.ndarray, classes: lis
     if dice.chance(0.4):  # phones crush the darks
         black = dice.between(0, 0.25) * float(picture[1, ::8, ::8].mean())
         picture = ((picture - black) / (1 - black)).clip(0)
+    elif dice.chance(0.15):  # a hazy lens
+        picture += dice.between(0, 0.25) * (1 - picture)
     rgb = cv2.convertScaleAbs(cv2.merge(list(picture)), alpha=255)
+    if dice.chance(0.07):
+        rgb = cv2.merge([cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)] * 3)
     if dice.chance(0.8):
         rgb = cv2.GaussianBlur(rgb, (0, 0), dice.scale(0.4, 1.1) if dice.chance(0.8) else dice.scale(1, 3))
     if dice.chance(0.25):
