@@ -139,7 +139,7 @@ def _agreement(before: Traits, leaves: list[Traits], zoom: float) -> list[bool]:
     words = [astuple(traits.words) if traits.words else (None,) * 4 for traits in (before, after)]
     return [
         abs(after.area.px * zoom**2 / before.area.px - 1) <= 0.01,
-        abs(after.sizes.perimeter.px * zoom / before.sizes.perimeter.px - 1) <= 0.02,
+        abs(after.perimeter.px * zoom / before.perimeter.px - 1) <= 0.02,
         words[0] == words[1],
         *(first == second for first, second in zip(*words, strict=True)),
     ]

@@ -68,9 +68,9 @@ def _teeth(part: str, if_entire: float | None = None) -> Reader:
 _SIZES = (
     *_length("length", "sizes.length", "The blade's extent along the line from base to apex, basal lobes included."),
     *_length("width", "sizes.width", "The blade's widest section at right angles to its length, edge to outer edge."),
-    *_length("perimeter", "sizes.perimeter", "The blade's outer margin, smoothed at 1/250 of the blade's size."),
+    *_length("perimeter", "perimeter", "The blade's margin, round gaps but not holes, smoothed at 1/150 of its size."),
     _trait("solidity", "", "sizes.solidity", "The area within the blade's margin over that of its convex hull."),
-    _trait("circularity", "", "sizes.circularity", "4π × the area within the blade's margin / perimeter²."),
+    _trait("circularity", "", "sizes.circularity", "4π × area / perimeter², both of the blade's outer margin."),
     _trait("mean_colour", "sRGB", _hex_colour, "The blade's mean colour as photographed, not calibrated.", str),
 )
 _HOLES = (

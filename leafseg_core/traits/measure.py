@@ -18,7 +18,7 @@ from leafseg_core.traits.descriptors import Descriptors, gather
 from leafseg_core.traits.edits import TraitEdits
 from leafseg_core.traits.form import Form, fit_form
 from leafseg_core.traits.layout import fit_layout
-from leafseg_core.traits.sizes import Amount, Plane, Sizes, measure_sizes
+from leafseg_core.traits.sizes import Amount, Plane, Sizes, measure_sizes, rim_length
 from leafseg_core.traits.stalk import Parts, leaflet_stalk, part
 from leafseg_core.traits.words import Words, describe
 
@@ -39,6 +39,7 @@ class Organ:
     blade_area: Amount
     stalk_length: Amount | None
     sizes: Sizes
+    perimeter: Amount
     colour: Colour | None
     hole_count: int
     holes: Amount
@@ -100,6 +101,7 @@ def measure(
 
     openings = find_openings(leaf.outline, leaf.holes, structure, edits, plane)
     holes = [opening for opening in openings if not opening.is_gap]
+    gaps = [opening for opening in openings if opening.is_gap]
     patches = restore_margin(leaf.outline, edits.margins)
     area = plane.area(leaf.outline) - _total(openings, plane)
 
@@ -110,12 +112,14 @@ def measure(
         within = [opening for opening in openings if opening.leaflet == index]
         eaten = [opening for opening in within if not opening.is_gap]
         leaflet_area = plane.area(leaflet.contour) - _total(within, plane)
+        leaflet_sizes = measure_sizes(blade, plane)
         leaflets.append(
             LeafletTraits(
                 area=leaflet_area,
                 blade_area=leaflet_area,
                 stalk_length=plane.length(leaflet_stalk(leaflet.base, structure.axis)),
-                sizes=measure_sizes(blade, plane),
+                sizes=leaflet_sizes,
+                perimeter=leaflet_sizes.perimeter,
                 colour=tissue.mean_colour(leaflet.contour),
                 hole_count=len(eaten),
                 holes=_total(eaten, plane),
@@ -134,12 +138,13 @@ def measure(
         blade_area=plane.area(parts.blade.contour) - _total(_within(parts.blade.contour, openings), plane),
         stalk_length=stalk_length if structure.leaflets or tapped is not None else None,
         sizes=sizes,
+        perimeter=sum((rim_length(gap.ring, sizes, plane) for gap in gaps), sizes.perimeter),
         colour=tissue.mean_colour(parts.blade.contour),
         hole_count=len(holes),
         holes=_total(holes, plane),
         parts=parts,
         openings=openings,
-        gaps=_total([opening for opening in openings if opening.is_gap], plane),
+        gaps=_total(gaps, plane),
         patches=tuple(patches),
         restored=plane.area(*patches) if patches else None,
         leaflets=tuple(leaflets),

@@ -9,7 +9,7 @@ from leafseg_core.scale.plane import Scale
 from leafseg_core.traits.blades import Blade, as_complex, as_points, fast_count, midrib_direction, smooth
 
 # A rough margin's perimeter grows with the resolution, so it is smoothed at a share of the leaf's own size.
-PERIMETER_SIGMA = 1 / 250
+PERIMETER_SIGMA = 1 / 150
 WIDTH_STATIONS = 64
 _HULL_DIRECTIONS = np.exp(2j * np.pi * np.arange(96) / 96).astype(np.complex64)[:, None]
 
@@ -98,6 +98,13 @@ def measure_sizes(blade: Blade, plane: Plane) -> Sizes:
         length_line=length_line,
         width_line=width_line,
     )
+
+
+def rim_length(ring: np.ndarray, blade: Sizes, plane: Plane) -> Amount:
+    """The length of a ring of the photo, in steps that pass over as much detail as the blade's own perimeter does."""
+    step = 3 * PERIMETER_SIGMA * max(blade.length.px, blade.width.px)
+    even = polygons.resample(ring, int(polygons.perimeter(ring) / step) + 4)
+    return plane.length(np.vstack([even, even[:1]]))
 
 
 def solidity(ring: np.ndarray) -> float:

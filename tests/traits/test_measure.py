@@ -143,6 +143,7 @@ def test_overlapping_lobes_leave_a_gap_and_no_damage():
     traits = measured((leaf, structure))
     assert (traits.hole_count, traits.holes.px) == (1, approx(np.pi * 144, rel=0.02))
     assert traits.gaps.px == approx(polygons.area(slit), rel=0.03)
+    assert traits.perimeter.px == approx(polygons.perimeter(leaf.outline) + polygons.perimeter(slit), rel=0.02)
     assert measured((leaf, structure), openings=[{"at": (350, 260), "is_gap": False}]).hole_count == 2
 
 
