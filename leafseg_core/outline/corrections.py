@@ -11,20 +11,23 @@ from .spreading import around, spread
 from .strokes import LEAF
 
 
-def apply_marks(evidence: Evidence, marks: np.ndarray, hints: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def apply_marks(
+    evidence: Evidence, marks: np.ndarray | None, hints: list[list[float]]
+) -> tuple[np.ndarray, np.ndarray]:
     """The log-odds and the mask under `marks`, which have the finest level's shape.
 
-    `hints` are flat indices of pixels that spread as leaf if they can, but do not bind.
+    `hints` are (x, y) points that spread as leaf if they can, but do not bind.
     """
     log_odds, mask = evidence.log_odds.copy(), evidence.mask.copy()
-    marked = np.flatnonzero(marks != 0)
+    marks = np.zeros(mask.shape, np.int8) if marks is None else marks
+    marked, hinted = np.flatnonzero(marks != 0), np.array([int(y) * mask.shape[1] + int(x) for x, y in hints], np.intp)
     says_leaf = marks.take(marked) == LEAF
     wrong = says_leaf != mask.take(marked)
     known, windows = dict(evidence.spreads), []
     evidence.spreads.clear()
     for is_leaf, pixels in (
         (False, marked[wrong & ~says_leaf]),
-        (True, np.concatenate([marked[wrong & says_leaf], hints])),
+        (True, np.concatenate([marked[wrong & says_leaf], hinted])),
     ):
         for seeds in _strokes(evidence, pixels):
             key = seeds.tobytes()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..imaging.photo import Photo
+from ..imaging.morphology import dilate, erode
 from .evidence import Evidence
 from .pyramid import green
 from .refine import UNIT
@@ -21,55 +21,76 @@ BLURRED = Doubt("blurred", "The leaf's edge is blurred. Hold still, tap to focus
 SHADOW = Doubt("shadow", "A deep shadow crosses the leaf. Move your hand or the phone out of the light.")
 DOUBTFUL = Doubt("doubtful-boundary", "Part of the outline is uncertain. Check it, and correct it with a stroke.")
 
-_PROBES = 96  # points of the outline at which its edge is examined
+_PROBES = 96  # places along the outline at which its edge is examined
+_PROBE_DEPTHS = np.array([-7, -1.5, 1.5, 7])  # outwards, in pixels of a 700 px photo
+_DARKEST = 45  # green level of the brighter of leaf and paper
+_LEAST_SHARPNESS = 0.42  # share of an edge's contrast that lies within three pixels
+_DEEPEST_SHADE = 0.42  # the darker quarter of the paper around the leaf, over the brighter quarter
+_MOST_UNSURE = 1.15  # undecided pixels for each pixel of outline; a clean edge has about 0.4
+_MOST_UNSURE_SURVEY = 0.62  # the same at the coarsest level, where a clean edge has about 0.3
+_MOST_LEFT_OUT = 0.2  # share of what looks like leaf that is in no leaf
 
 
 def has_plain_background(evidence: Evidence) -> bool:
-    """Whether enough of what is not leaf is sheet, and smooth."""
-    return sheet_share(evidence) > 0.12
-
-
-def sheet_share(evidence: Evidence) -> float:
+    """Whether enough of what is not leaf is smooth sheet. A small sheet will do if the rest raises no doubt."""
     survey, grey = evidence.survey, green(evidence.levels[0])
-    rough = np.abs(grey[1::CELL, 1::CELL] - grey[:-1:CELL, :-1:CELL]) > 3 + 0.02 * grey[1::CELL, 1::CELL]
-    clutter = survey.classes[0, : rough.shape[0], : rough.shape[1]] > 0.5
-    is_background = survey.log_odds[1::CELL, 1::CELL] < 0
-    sheet = np.count_nonzero(is_background & ~clutter & ~rough)
-    return sheet / max(np.count_nonzero(is_background), 0.4 * rough.size) if rough.size else 1
+    is_smooth = (dilate(grey, 2) - erode(grey, 2) < 0.06 * grey + 4)[::CELL, ::CELL]
+    log_odds = survey.log_odds[::CELL, ::CELL]
+    sheet = np.count_nonzero(is_smooth & (log_odds < -3) & (survey.classes[0] < 0.5))
+    share = sheet / max(np.count_nonzero(log_odds < 2), 1)
+    return bool(share > 0.3 or (share > 0.06 and np.mean(np.abs(log_odds) < 2) < 0.08))
 
 
-def measures(photo: Photo, evidence: Evidence, log_odds: np.ndarray, leaves: Sequence[Leaf]) -> dict:
-    pixels = evidence.levels[-1]
-    size = np.array(pixels.shape[::-1])
-    zoom = size / (photo.width, photo.height)
-    outline = leaves[0].outline
-    at = np.arange(_PROBES) * len(outline) // _PROBES
-    points, along = outline[at] * zoom, outline[(at + 3) % len(outline)] - outline[at - 3 % len(outline)]
-    outwards = along[:, ::-1] * (1, -1) / (np.hypot(*along.T)[:, None] + 1e-9)
-    step = max(1.0, size.max() / 700)
-    x, y = np.clip(points + outwards * step * np.array([-7, -1.5, 1.5, 7])[:, None, None], 0, size - 1).astype(int).T
-    deep, inner, outer, far = green(pixels[y, x]).T
-    sharp = np.abs(outer - inner) / (np.abs(far - deep) + 1)
-    far_sorted = np.sort(far)
-    length = sum(len(ring) for leaf in leaves for ring in leaf.rings)
-    unsure = np.count_nonzero(np.abs(log_odds) < UNIT) / length / step
-    area = sum(leaf.area_px for leaf in leaves) * zoom.prod()
-    coarse = evidence.survey.log_odds
-    return dict(
-        sharp=np.sort(sharp)[_PROBES // 2],
-        light=np.sort(np.maximum(far, deep))[_PROBES * 3 // 4],
-        shade=(far_sorted[_PROBES // 4] + 5) / (far_sorted[_PROBES * 3 // 4] + 5),
-        unsure=unsure,
-        dropped=1 - area / max(1, np.count_nonzero(log_odds > 0)),
-        sheet=sheet_share(evidence),
-        coarse=np.count_nonzero(np.abs(coarse) < 1) * size.max() / max(coarse.shape) / length,
-        weak=np.mean(np.abs(outer - inner) < 6),
-    )
-
-
-def find_doubts(photo: Photo, evidence: Evidence, log_odds: np.ndarray, leaves: Sequence[Leaf]) -> tuple[Doubt, ...]:
+def find_doubts(evidence: Evidence, leaves: Sequence[Leaf], zoom: np.ndarray, is_corrected: bool) -> tuple[Doubt, ...]:
+    """`zoom` is the photo's pixels for each of the finest level's. Whoever corrects an outline has checked it."""
     if not leaves:
         return (NO_LEAF,)
-    size = np.array([photo.width, photo.height])
-    cut = any(((leaf.outline <= 0) | (leaf.outline >= size - 1e-6)).any() for leaf in leaves)
-    return (CUT_OFF,) if cut else ()
+    size = np.array(evidence.mask.shape[::-1])
+    deep, inner, outer, far = _across_edge(evidence.levels[-1], leaves[0].outline / zoom)
+    sharpness = np.abs(outer - inner) / (np.abs(far - deep) + 1)
+    found = {
+        CUT_OFF: any(_meets_frame(leaf.outline, size * zoom) for leaf in leaves),
+        TOO_DARK: _quartiles(np.maximum(deep, far))[2] < _DARKEST,
+        BLURRED: _quartiles(sharpness)[1] < _LEAST_SHARPNESS and _quartiles(np.abs(far - deep))[1] > 10,
+        SHADOW: not is_corrected and _is_shaded(far),
+        DOUBTFUL: not is_corrected and _is_doubtful(evidence, leaves, zoom),
+    }
+    return tuple(doubt for doubt, holds in found.items() if holds)
+
+
+def _meets_frame(outline: np.ndarray, size: np.ndarray) -> bool:
+    """A tip that only grazes the frame is not cut off."""
+    x, y = outline.T
+    return np.count_nonzero((x < 1e-6) | (y < 1e-6) | (x > size[0] - 1e-6) | (y > size[1] - 1e-6)) > 1
+
+
+def _across_edge(pixels: np.ndarray, outline: np.ndarray) -> np.ndarray:
+    """(depths, probes) green levels on lines that cross the outline."""
+    at = np.arange(_PROBES) * len(outline) // _PROBES
+    along = outline[(at + 3) % len(outline)] - outline[(at - 3) % len(outline)]
+    outwards = along[:, ::-1] * (1, -1) * (_pixel_size(pixels) / (np.hypot(*along.T)[:, None] + 1e-9))
+    points = outline[at] + outwards * _PROBE_DEPTHS[:, None, None]
+    x, y = np.clip(points, 0, np.array(pixels.shape[::-1]) - 1).astype(np.intp).transpose(2, 0, 1)
+    return green(pixels[y, x])
+
+
+def _is_shaded(paper: np.ndarray) -> bool:
+    darker, _, brighter = _quartiles(paper)
+    return darker + 10 < _DEEPEST_SHADE * (brighter + 10)
+
+
+def _is_doubtful(evidence: Evidence, leaves: Sequence[Leaf], zoom: np.ndarray) -> bool:
+    length = sum(len(ring) for leaf in leaves for ring in leaf.rings)
+    coarse = evidence.survey.log_odds
+    unsure = np.count_nonzero(np.abs(evidence.log_odds) < UNIT) / _pixel_size(evidence.mask)
+    unsure_survey = np.count_nonzero(np.abs(coarse) < 1) * len(evidence.mask) / len(coarse)
+    kept = sum(leaf.area_px for leaf in leaves) / zoom.prod() / max(np.count_nonzero(evidence.mask), 1)
+    return unsure > _MOST_UNSURE * length or unsure_survey > _MOST_UNSURE_SURVEY * length or kept < 1 - _MOST_LEFT_OUT
+
+
+def _pixel_size(image: np.ndarray) -> float:
+    return max(1.0, max(image.shape) / 700)
+
+
+def _quartiles(values: np.ndarray) -> list[float]:
+    return np.sort(values)[_PROBES // 4 :: _PROBES // 4].tolist()

@@ -13,6 +13,7 @@ from .survey import Survey, survey
 
 SURVEY_FILE, REFINE_FILE = "outline-survey.npz", "outline-refine.npz"
 _SMOOTHNESS = 0.35  # 1/λ of equation 2
+_RIDGE_GAIN = 1.5  # a needle finer than a pixel covers less than half of each, and must still hold together
 _SIGMA = 6.0
 _CUT_BUDGET = 400
 
@@ -50,6 +51,9 @@ def settle(log_odds: np.ndarray, pixels: np.ndarray) -> np.ndarray:
     is_node = nodes[number] == beside
     pull = np.where(mask.take(beside), weight, -weight) * ~is_node
     side, first = np.nonzero(is_node[:2] & (weight[:2] > 1e-3))
-    gain = (log_odds.take(nodes) - 0.5) / UNIT + pull.sum(axis=0)
+    own = log_odds.take(nodes)
+    is_below = log_odds.take(beside) < own - UNIT // 2
+    is_ridge = (is_below[0] & is_below[2]) | (is_below[1] & is_below[3])
+    gain = (own - 0.5) / UNIT + pull.sum(axis=0) + _RIDGE_GAIN * is_ridge
     mask.put(nodes, cut_graph(Graph(gain, first, number[side, first], weight[side, first]), _CUT_BUDGET))
     return mask

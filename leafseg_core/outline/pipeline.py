@@ -4,19 +4,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..imaging.components import find_components
+from ..imaging.components import Components, find_components
 from ..imaging.photo import Photo, as_photo
+from ..imaging.resize import resize
 from . import doubts
 from .choosing import choose_leaves, draw_leaf, piece_at
 from .corrections import apply_marks
 from .evidence import Evidence, weigh
 from .joining import join_pieces
 from .natural import find_among_foliage
-from .refine import MARKED, SURE
-from .result import Segmentation
+from .refine import MARKED, quantise
+from .result import Leaf, Segmentation
 from .strokes import LEAF, at_size
 
 Taps = Sequence[Sequence[float]]
+_FOLIAGE_EDGE = 8  # log-odds from one side of that mask's edge to the other
 
 
 def segment(photo: np.ndarray | Photo, strokes: np.ndarray | None = None, taps: Taps = ()) -> Segmentation:
@@ -36,43 +38,52 @@ def correct(segmentation: Segmentation, strokes: np.ndarray | None = None, taps:
 
 def _outline(photo: Photo, evidence: Evidence, strokes: np.ndarray | None, taps: Taps) -> Segmentation:
     is_plain = doubts.has_plain_background(evidence)
-    among_foliage = not is_plain and strokes is not None and bool((strokes == LEAF).any())
-    hints: list[list[float]] = []
-    if strokes is not None and among_foliage:
-        mask = find_among_foliage(photo.rgb, strokes)
-        log_odds = np.where(mask, np.int8(SURE), np.int8(-SURE))
-        marks = at_size(strokes, mask.shape)
-        log_odds[marks != 0] = marks[marks != 0] * MARKED
+    zoom = np.array([photo.width, photo.height]) / evidence.mask.shape[::-1]
+    points = (np.array(taps, float).reshape(-1, 2) / zoom).tolist()
+    marks = None if strokes is None or not strokes.any() else at_size(strokes, evidence.mask.shape)
+    among_foliage = not is_plain and marks is not None and bool((marks == LEAF).any())
+    hints = [] if among_foliage else _taps_on_nothing(evidence.mask, points)
+    if marks is not None and among_foliage:
+        log_odds, mask = _follow_strokes(photo, marks)
+    elif marks is not None or hints:
+        log_odds, mask = apply_marks(evidence, marks, hints)
     else:
         log_odds, mask = evidence.log_odds, evidence.mask
-    zoom = np.array([photo.width, photo.height]) / mask.shape[::-1]
-    points = (np.array(taps, float).reshape(-1, 2) / zoom).tolist()
-    if not among_foliage and (strokes is not None or points):
-        hints = _taps_on_nothing(mask, points)
-        marks = np.zeros(mask.shape, np.int8) if strokes is None else at_size(strokes, mask.shape)
-        log_odds, mask = apply_marks(
-            evidence, marks, np.array([int(y) * mask.shape[1] + int(x) for x, y in hints], np.intp)
-        )
 
     pieces = find_components(mask)
     if pieces.count > 1 and (joined := join_pieces(pieces, mask, log_odds, always=among_foliage)) is not None:
         pieces = find_components(joined)
-    is_leaf = choose_leaves(pieces, log_odds, evidence.survey.classes[0])
+    is_leaf = choose_leaves(pieces, log_odds, evidence.survey.classes[0] * (not among_foliage))
+    leaves = _draw_leaves(pieces, _toggled(pieces, is_leaf, hints, points), log_odds, zoom)
+    is_corrected = marks is not None or bool(points)
+    warnings = doubts.find_doubts(evidence, leaves, zoom, is_corrected) if is_plain or among_foliage else (doubts.BUSY,)
+    return Segmentation(photo, leaves, warnings, is_plain, evidence)
+
+
+def _follow_strokes(photo: Photo, marks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """With no sheet the evidence is of no use, and the strokes alone say which leaf is meant."""
+    found = find_among_foliage(photo.rgb, marks)
+    log_odds = quantise(_FOLIAGE_EDGE * (resize(found, marks.shape) - 0.5))
+    log_odds[marks != 0] = marks[marks != 0] * MARKED
+    return log_odds, log_odds > 0
+
+
+def _taps_on_nothing(mask: np.ndarray, points: list[list[float]]) -> list[list[float]]:
+    if not points:
+        return []
+    (height, width), pieces = mask.shape, find_components(mask)
+    return [[x, y] for x, y in points if 0 <= x < width and 0 <= y < height and piece_at(pieces, (x, y)) is None]
+
+
+def _toggled(pieces: Components, is_leaf: np.ndarray, hints: Taps, points: Taps) -> np.ndarray:
+    """What a hint brought up starts as no leaf, so that the tap which gave the hint adds it."""
     is_leaf[[piece for point in hints if (piece := piece_at(pieces, point)) is not None]] = False
     for point in points:
         if (piece := piece_at(pieces, point)) is not None:
             is_leaf[piece] ^= True
+    return is_leaf
+
+
+def _draw_leaves(pieces: Components, is_leaf: np.ndarray, log_odds: np.ndarray, zoom: np.ndarray) -> tuple[Leaf, ...]:
     drawn = (draw_leaf(pieces.runs[pieces.owner == piece], log_odds, zoom) for piece in np.flatnonzero(is_leaf))
-    leaves = tuple(sorted(drawn, key=lambda leaf: -leaf.area_px))
-    warnings = (
-        (doubts.BUSY,) if not is_plain and not among_foliage else doubts.find_doubts(photo, evidence, log_odds, leaves)
-    )
-    return Segmentation(photo, leaves, warnings, is_plain, evidence)
-
-
-def _taps_on_nothing(mask: np.ndarray, points: list[list[float]]) -> list[list[float]]:
-    height, width = mask.shape
-    pieces = find_components(mask) if points else None
-    return [
-        [x, y] for x, y in points if pieces and 0 <= x < width and 0 <= y < height and piece_at(pieces, (x, y)) is None
-    ]
+    return tuple(sorted(drawn, key=lambda leaf: -leaf.area_px))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..imaging.filters import blur
+from ..imaging.filters import blur, extend
 from ..imaging.unet import Weights, run_unet
 from .pyramid import planes
 
@@ -26,7 +26,10 @@ class Survey:
 
 def survey(levels: list[np.ndarray], weights: Weights) -> Survey:
     rows, columns = cell_count(levels[0].shape)
-    outputs = run_unet(weights, network_inputs(levels[1]))[0][:rows, :columns]
+    # In a narrow picture everything is near the frame, where the network expects rulers. So widen it.
+    top, left = (max(0, max(rows, columns) // 2 - side) for side in (rows, columns))
+    widened = extend(extend(levels[1], 2 * CELL * top, 0), 2 * CELL * left, 1)
+    outputs = run_unet(weights, network_inputs(widened))[0][top : top + rows, left : left + columns]
     log_odds = outputs[..., : CELL**2].reshape(rows, columns, CELL, CELL).swapaxes(1, 2).reshape(rows * CELL, -1)
     colours = planes(whole_cells(levels[0], CELL))
     leaf = probability(log_odds)

@@ -56,9 +56,10 @@ class Dice:
         return cv2.resize(noise, (shape[1], shape[0]), interpolation=cv2.INTER_CUBIC)
 
     def blob(self, centre: np.ndarray, radius: float) -> np.ndarray:
-        """A ragged ring of (x, y)."""
+        """A round or ragged ring of (x, y)."""
         turn = np.linspace(0, 2 * np.pi, 40, endpoint=False)
-        waves = sum(self.between(0, 0.6 / k) * np.sin(k * turn + self.between(0, 7)) for k in (2, 3, 5, 8))
+        roughness = self.pick([0.1, 0.6, 0.6])
+        waves = sum(self.between(0, roughness / k) * np.sin(k * turn + self.between(0, 7)) for k in (2, 3, 5, 8))
         return centre + (radius * np.exp(waves))[:, None] * np.stack([np.cos(turn), np.sin(turn)], axis=1)
 
 

@@ -38,9 +38,11 @@ def stage_leaf(dice: Dice, cut_outs: Sequence[np.ndarray], length: int) -> Sprit
     if is_broad and dice.chance(0.35):
         _add_lesions(dice, colour, alpha, length)
     glare = _add_glare(dice, colour, length) if is_broad and dice.chance(0.3) else np.zeros_like(alpha)
-    if is_broad and dice.chance(0.25):
+    if is_broad and dice.chance(0.33):
+        widest = dice.pick([0.03, 0.08, 0.16])
         bites = [
-            dice.blob(dice.point(alpha.shape, 0.1), length * dice.scale(0.004, 0.07)) for _ in range(dice.count(1, 12))
+            dice.blob(dice.point(alpha.shape, 0.1), length * dice.scale(widest / 8, widest))
+            for _ in range(dice.count(1, 2 + int(0.4 / widest)))
         ]
         alpha *= 1 - cover(alpha.shape, bites)
     return Sprite(colour.clip(0, 1), alpha, glare * alpha)
@@ -80,9 +82,12 @@ def _with_stalks(dice: Dice, colour: np.ndarray, alpha: np.ndarray, paths: list[
     width = max(_THINNEST, length * dice.scale(0.002, 0.016))
     stalk = cover(alpha.shape, [ribbon(path, width) for path in paths])
     both = np.maximum(alpha, stalk)
+    faint = dice.colour((40, 90), (0.2, 0.4), (0.7, 0.9))
     mix(
         colour,
-        _silhouette(dice) if dice.chance(0.3) else dice.colour((-10, 95), (0.3, 0.8), (0.2, 0.85)),
+        _silhouette(dice)
+        if dice.chance(0.3)
+        else dice.pick([faint, *[dice.colour((-10, 95), (0.3, 0.8), (0.2, 0.8))] * 2]),
         (both - alpha) / (both + 1e-6),
     )
     return both
