@@ -4,21 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from leafseg_core.imaging.polygons import area, contains
+from leafseg_core.imaging.polygons import contains
 from leafseg_core.leaflets import seeds
 from leafseg_core.leaflets.axis import Midribs
+from leafseg_core.leaflets.belief import find_doubt, is_only_lobed
 from leafseg_core.leaflets.blade import simple_leaf
 from leafseg_core.leaflets.canvas import Canvas
 from leafseg_core.leaflets.compound import compound_leaf
 from leafseg_core.leaflets.pose import Pose
 from leafseg_core.leaflets.reading import Reading, read_rim
 from leafseg_core.leaflets.rim import Rim
-from leafseg_core.leaflets.stalk import follow_stalk
+from leafseg_core.leaflets.stalk import Stalk, follow_stalk
 from leafseg_core.leaflets.structure import Arrangement, LeafletEdits, Structure
 from leafseg_core.outline import Leaf, Segmentation
 
-MOST_MISTAKES = 1.5  # the number of wrong decisions that the tips' own probabilities lead us to expect
-LEAST_EXPLAINED = 0.75  # the share of the leaf that its leaflets must cover
 RAGGED = "The outline is too ragged to read. Mend it with more strokes, or lay the leaf on paper."
 NO_COUNT = {
     "bipinnate": "The leaflets are themselves divided, so they are not counted.",
@@ -39,9 +38,7 @@ def find_leaflets(segmentation: Segmentation, leaf: Leaf, edits: LeafletEdits | 
         return Structure(kind, None, rim.in_photo(np.append(stalk.path[0], far_end)), (), None, doubt=NO_COUNT[kind])
     structure = None
     if kind != "simple" or edits.added:
-        is_palmate = kind == "palmate" or (kind != "pinnate" and reading.kinds["palmate"] > reading.kinds["pinnate"])
-        canvas = Canvas.of(segmentation.photo, leaf)
-        structure = _fit(canvas, leaf, Pose.of(canvas, rim, stalk, is_palmate), reading, kind, edits)
+        structure = _fit(segmentation, leaf, rim, stalk, reading, kind, edits)
     structure = structure or simple_leaf(leaf.outline, rim, stalk)
     is_users_count = edits.added or edits.removed or edits.confirmed or kind == "trifoliate"
     doubt = None if is_users_count else doubt or structure.doubt
@@ -62,9 +59,18 @@ def _decide_kind(reading: Reading, edits: LeafletEdits, is_on_sheet: bool) -> tu
 
 
 def _fit(
-    canvas: Canvas, leaf: Leaf, pose: Pose, reading: Reading, kind: Arrangement, edits: LeafletEdits
+    segmentation: Segmentation,
+    leaf: Leaf,
+    rim: Rim,
+    stalk: Stalk,
+    reading: Reading,
+    kind: Arrangement,
+    edits: LeafletEdits,
 ) -> Structure | None:
-    """The compound leaf, with any doubt of its count; None if it has fewer than two leaflets."""
+    """The compound leaf, with any doubt of its count; None if it turns out to be simple."""
+    canvas = Canvas.of(segmentation.photo, leaf)
+    is_palmate = kind == "palmate" or (kind != "pinnate" and reading.kinds["palmate"] > reading.kinds["pinnate"])
+    pose = Pose.of(canvas, rim, stalk, is_palmate)
     added, removed = (canvas.from_photo(np.reshape(taps, (-1, 2))) for taps in (edits.added, edits.removed))
     midribs, mistakes = _read_midribs(canvas, reading, kind)
     midribs = seeds.with_points(canvas, pose, seeds.without(midribs, removed), added)
@@ -73,7 +79,11 @@ def _fit(
     structure = compound_leaf(
         canvas, leaf, pose, midribs, may_add=kind in ("pinnate", "palmate"), spared=np.append(added, removed)
     )
-    return replace(structure, doubt=_doubt(leaf, structure, mistakes)) if len(structure.leaflets) >= 2 else None
+    is_ours = not (edits.added or edits.removed or edits.arrangements)
+    if len(structure.leaflets) < 2 or (is_ours and is_only_lobed(leaf, structure, reading.kinds["simple"])):
+        return None
+    others = [other for other in segmentation.leaves if other is not leaf]
+    return replace(structure, doubt=find_doubt(leaf, others, structure, mistakes))
 
 
 def _edits_on(leaf: Leaf, rim: Rim, edits: LeafletEdits) -> LeafletEdits:
@@ -95,11 +105,3 @@ def _read_midribs(canvas: Canvas, reading: Reading, kind: Arrangement) -> tuple[
     if kind == "trifoliate":
         return midribs[np.sort(np.argsort(beliefs)[-3:])], 0.0
     return midribs[(beliefs > 0.5) & (kind in ("pinnate", "palmate"))], np.minimum(beliefs, 1 - beliefs).sum()
-
-
-def _doubt(leaf: Leaf, structure: Structure, mistakes: float) -> str | None:
-    if mistakes > MOST_MISTAKES:
-        return "The leaflets are too hard to tell apart for a sure count."
-    if sum(area(leaflet.contour) for leaflet in structure.leaflets) < LEAST_EXPLAINED * leaf.area_px:
-        return "Much of the leaf fits no leaflet, so there is no sure count."
-    return None
