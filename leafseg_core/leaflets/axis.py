@@ -45,7 +45,7 @@ def rachis(start: complex, midribs: Midribs, is_palmate: bool) -> np.ndarray:
     local = (bases - start) / chord
     powers = np.arange(1, 4)
     terms = local.real[:, None] ** powers
-    stiffness = np.diag([1e-4, 2e-3, 2e-3]) * (1 if len(bases) > 5 else 10)
+    stiffness = np.diag([1e-4, 2e-4, 2e-4]) * (1 if len(bases) > 7 else 50)
     bend = np.linalg.solve(terms.T @ terms + stiffness, terms.T @ local.imag)
     along = np.linspace(0, 1, SAMPLES)
     return start + chord * (along + 1j * (along[:, None] ** powers @ bend))

@@ -15,7 +15,7 @@ STEPS = 24
 # Half the width, the lower shoulder, the widest point and the upper shoulder stay those of a leaf.
 LEAST, MOST = np.array([0.04, 0.03, 0.33, 0.72]), np.array([0.45, 0.32, 0.7, 0.97])
 STATION_RATES = np.array([0.35, 1.0, 1.5, 1.0])
-TIP_PULL, AXIS_PULL, SYMMETRY_PULL = 0.5, 0.12, 0.05
+TIP_PULL, AXIS_PULL, SYMMETRY_PULL = 0.5, 0.2, 0.05
 
 
 def _edge_points(stations: np.ndarray) -> np.ndarray:
