@@ -31,9 +31,9 @@ TIME_OPENING = """async () => {
 
 
 @contextmanager
-def phone(url: str) -> Iterator[Page]:
+def phone(url: str, profile: Path) -> Iterator[Page]:
     """With a profile on disk: a private window keeps its database in memory."""
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
+    with sync_playwright() as playwright:
         context = playwright.chromium.launch_persistent_context(
             profile, executable_path=find_chromium(playwright), **PHONE
         )
@@ -114,20 +114,20 @@ def report_long_day(url: str, photos: list[Path], scratch: Path) -> None:
     day = [scratch / f"{number:03}{photos[number % len(photos)].suffix}" for number in range(500)]
     for number, path in enumerate(day):  # bytes after the picture's end make each a photo of its own
         path.write_bytes(photos[number * len(photos) // 50 % len(photos)].read_bytes() + bytes(number))
-    with phone(url) as page:
+    with phone(url, scratch / "day") as page:
         for part in (day[:50], day[50:]):
             start = time.perf_counter()
             with sampling() as samples:
                 run_queue(page, part)
             seconds = (time.perf_counter() - start) / len(part)
             page.request_gc()
-            page.wait_for_timeout(3000)
+            page.wait_for_timeout(20_000)  # workers collect their garbage when idle
             memory = f"{page_megabytes():.0f} MB (peak {max(samples):.0f})"
             print(f"After {day.index(part[-1]) + 1} photos: {memory}; {seconds:.2f} s a photo")
 
 
 def report_large_notebook(url: str, photos: list[Path], scratch: Path) -> None:
-    with phone(url) as page:
+    with phone(url, scratch / "large") as page:
         run_queue(page, photos[:: len(photos) // 30][:30])
         export(page, "Backup", scratch / "30.zip")
         small = opening_ms(page)
@@ -138,6 +138,8 @@ def report_large_notebook(url: str, photos: list[Path], scratch: Path) -> None:
         print(f"Restoring 2,970 records: {time.perf_counter() - start:.0f} s")
         large = opening_ms(page)
         print(f"Opening 30 records: {small:.0f} ms; 3,000: {large:.0f} ms; ratio {large / small:.2f}")
+    with phone(url, scratch / "large") as page:
+        page.get_by_role("button", name="Notebook").click()
         for label in ("CSV", "Excel", "Backup"):
             start = time.perf_counter()
             with sampling() as samples:

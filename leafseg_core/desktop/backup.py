@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 
 from leafseg_core.export.columns import Json
 
-FORMAT, VERSION = "leafseg-notebook", 1
+FORMAT, VERSION = "leafseg-notebook", 1  # the newest that this module reads
 
 
 class BackupError(ValueError):

@@ -65,7 +65,7 @@ def read_photo(path: str | PathLike[str]) -> Photo:
 
 def decode_photo(file: BinaryIO, name: str) -> Photo:
     """The photo in an open file, which errors call `name`."""
-    if not file.read(1):
+    if file.seek(0, io.SEEK_END) == 0:
         raise PhotoError(f"{name}: the file is empty")
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=FORMATS) as image:  # of odd metadata

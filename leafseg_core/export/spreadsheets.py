@@ -1,12 +1,8 @@
 """The tables as CSV files and as one typed workbook, written row by row in flat memory."""
 
 import csv
-import io
-import json
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from zipfile import ZipFile
 
 import xlsxwriter
 
@@ -33,6 +29,7 @@ class Spreadsheets(AbstractContextManager["Spreadsheets"]):
         self._book = xlsxwriter.Workbook(
             folder / WORKBOOK, {"constant_memory": True, "tmpdir": str(folder), "use_zip64": True}
         )
+        self._files.callback(self._book.close)
         self._sheets = [_Sheet(self._book, table) for table in TABLES]
         self._write_dictionary()
         for table, writer in zip(TABLES, self._csv, strict=True):
@@ -45,11 +42,10 @@ class Spreadsheets(AbstractContextManager["Spreadsheets"]):
                 sheet.append(row)
 
     def close(self) -> None:
-        with self._files:
-            try:
-                self._book.close()
-            except xlsxwriter.exceptions.FileCreateError as error:
-                raise error.args[0] from None  # the OSError behind it
+        try:
+            self._files.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None  # the OSError behind it
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -64,18 +60,6 @@ class Spreadsheets(AbstractContextManager["Spreadsheets"]):
         columns = [(table.name, column) for table in TABLES for column in table.columns]
         for row, (name, column) in enumerate(columns, 1):
             sheet.write_row(row, 0, (name, column.name, column.unit, kinds[column.kind], column.definition))
-
-
-def zipped(entries: bytes) -> bytes:
-    """A ZIP of the four files, from entries one to a line: the page's way in, as one call returns one file."""
-    archive = io.BytesIO()
-    with TemporaryDirectory() as folder, ZipFile(archive, "w") as files:
-        with Spreadsheets(Path(folder)) as tables:
-            for line in io.BytesIO(entries):
-                tables.add(json.loads(line))
-        for path in sorted(Path(folder).iterdir()):
-            files.write(path, path.name)
-    return archive.getvalue()
 
 
 class _Sheet:

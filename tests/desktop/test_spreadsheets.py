@@ -2,13 +2,12 @@
 
 import csv
 import io
-import json
 import zipfile
 
 import openpyxl
 import pytest
 
-from leafseg_core.export import spreadsheets
+from leafseg_core.export import notebook, spreadsheets
 from leafseg_core.export.tables import TABLES
 
 TEXTS = ["007", "1e5", "=1+1", "+33 6", "-", "@home", "<b>&", "<r>x</r>", 'a,"b"\nc', "葉 🍃", "http://a.b", "{=A1}"]
@@ -22,8 +21,11 @@ LEAF = {
 
 
 def exported(entries):
-    archive = zipfile.ZipFile(io.BytesIO(spreadsheets.zipped("\n".join(map(json.dumps, entries)).encode())))
-    assert archive.namelist() == ["leaflets.csv", "leaves.csv", "leaves.xlsx", "photos.csv"]
+    notebook.start("key", with_location=True)
+    for entry in entries:
+        notebook.add("key", entry, b"{}")
+    archive = zipfile.ZipFile(io.BytesIO(notebook.finish_backup("key", [], {})))
+    assert archive.namelist() == ["leaflets.csv", "leaves.csv", "leaves.xlsx", "photos.csv", "notebook.json"]
     tables = {
         name: list(csv.DictReader(io.TextIOWrapper(archive.open(f"{name}.csv"), "utf-8-sig", newline="")))
         for name in ("leaves", "leaflets", "photos")
@@ -53,13 +55,17 @@ def test_cells_are_typed_and_missing_is_empty():
 
 
 def test_each_table_has_its_own_rows():
-    tables, _ = exported([entry([LEAF, LEAF]), entry([]), {"file": "bad.jpg", "error": "empty"}])
+    tables, _ = exported([entry([LEAF, LEAF]), entry([]), {"file": "bad.jpg", "result": None}])
     assert [row["leaf"] for row in tables["leaves"]] == ["1", "2"]
     assert [(row["leaf"], row["leaflet"], row["area_px"]) for row in tables["leaflets"]] == [
         ("1", "1", ""),
         ("2", "1", ""),
     ]
-    assert [(row["leaves"], row["error"]) for row in tables["photos"]] == [("2", ""), ("0", ""), ("", "empty")]
+    assert [(row["leaves"], row["error"]) for row in tables["photos"]] == [
+        ("2", ""),
+        ("0", ""),
+        ("", "Not analysed yet."),
+    ]
 
 
 @pytest.mark.parametrize("table", TABLES, ids=lambda table: table.name)
@@ -74,3 +80,11 @@ def test_a_full_sheet_goes_on_in_another(monkeypatch):
     monkeypatch.setattr(spreadsheets, "SHEET_ROWS", 3)
     _, book = exported([entry(sample_id=name) for name in "abc"])
     assert [cell.value for name in ("leaves", "leaves 2") for cell in column(book[name], "sample_id")] == list("abc")
+
+
+def test_an_export_that_was_dropped_takes_no_more_records():
+    notebook.start("cancelled", with_location=True)
+    tables, _ = exported([entry()])
+    assert len(tables["leaves"]) == 1
+    with pytest.raises(ValueError, match="interrupted"):
+        notebook.add("cancelled", entry(), b"{}")

@@ -65,3 +65,9 @@ def restore(page, backup):
     report = page.get_by_role("dialog").inner_text()
     button(page, "OK").click()
     return report
+
+
+def reopen(page, text):
+    """Opens the record whose card has this text."""
+    page.get_by_test_id("record").filter(has_text=text).click()
+    expect(page.locator("main:not([inert])").get_by_test_id("results")).to_have_attribute("data-busy", "false")

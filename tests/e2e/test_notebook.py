@@ -20,6 +20,7 @@ from tests.e2e.noting import (
     export,
     offer_many,
     queue_report,
+    reopen,
     restore,
     round_leaf,
     rows,
@@ -96,14 +97,13 @@ def test_a_record_is_corrected_deleted_undeleted_and_never_doubled(app):
     take(app, round_leaf(50), "003")
     button(app, "Notebook").click()
     expect_records(app, "002", "003", "001")
-    app.get_by_test_id("record").first.click()
+    reopen(app, "No leaf")
     open_tab(app, "outline")
     button(app, "Mark as reviewed").click()
     button(app, "Back").click()
     expect_records(app, "003", "002", "001")
 
-    app.get_by_test_id("record").filter(has_text="2 leaves").click()
-    settled(app)
+    reopen(app, "2 leaves")
     open_tab(app, "outline")
     button(app, "Not leaf").click()
     drag_on_photo(app, [(200, 260), (280, 260)])
@@ -125,7 +125,7 @@ def test_a_record_is_corrected_deleted_undeleted_and_never_doubled(app):
     app.get_by_test_id("record").click()
     expect_records(app, "003", "002", "001")
 
-    app.get_by_test_id("record").first.click()
+    reopen(app, "003")
     button(app, "Delete").click()
     button(app, "Back").click()
     button(app, "Bin").click()
@@ -210,7 +210,7 @@ def test_a_backup_restores_elsewhere_merges_field_by_field_and_feeds_the_command
     assert "3 records added" in restore(other, backup)
     assert rows(export(other, "CSV")) == table
     for page, field, text in ((other, "Notes", "from there"), (app, "Confirmed species", "from here")):
-        page.get_by_test_id("record").filter(has_text="007").click()
+        reopen(page, "007")
         open_tab(page, "record")
         page.get_by_label(field).fill(text)
         button(page, "Back").click()

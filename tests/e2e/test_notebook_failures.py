@@ -17,6 +17,7 @@ from tests.e2e.noting import (
     export,
     offer_many,
     queue_report,
+    reopen,
     restore,
     round_leaf,
     rows,
@@ -142,8 +143,7 @@ def test_two_tabs(app):
     expect_records(app, "002", "001")
     rub_out(other, 320)
     expect(other.get_by_text("not saved. It was corrected in another tab")).to_be_visible()
-    app.get_by_test_id("record").first.click()
-    settled(app)
+    reopen(app, "002")
     assert (is_outlined(app, 240, 200), is_outlined(app, 240, 320)) == (False, True)
 
     other.get_by_role("button", name="Keep mine").click()

@@ -1,7 +1,7 @@
-// Records to files: the tables, and the ZIP that is also the backup. Python makes every file in it but the JSON.
+// Records to files: the tables, and the ZIP that is also the backup. Python makes the files in it.
+/// <reference lib="es2024.arraybuffer" />
 import { callPython } from "../python/client.js";
-import { BlobReader, FORMAT, INDEX, Uint8ArrayReader, VERSION, ZipReader, ZipWriter } from "./backup-format.js";
-import { readAnalysis, readPhoto, readThumbnail } from "./lookup.js";
+import { readStored } from "./lookup.js";
 
 /** @typedef {import("./database.js").LeafRecord} LeafRecord */
 
@@ -13,92 +13,65 @@ import { readAnalysis, readPhoto, readThumbnail } from "./lookup.js";
  * @property {(done: number) => void} onProgress It may throw, to cancel.
  */
 
-const SPILL_BYTES = 2 ** 23;
+const SPILL_BYTES = 2 ** 21;
 
 /**
  * @param {Export} job
  * @param {"leaves.csv" | "leaves.xlsx"} name
  */
 export async function tableFile(job, name) {
-  const lines = new Spool();
+  const call = await start(job);
   for (const [done, record] of job.records.entries()) {
     job.onProgress(done);
-    lines.add(tableLine(await entryOf(record, job)));
+    await call("add", await outgoing(record, job));
   }
-  return /** @type {Blob} */ ((await spreadsheets(lines)).get(name));
+  return new Blob([await call("finish_table", { name })]);
 }
 
 /** @param {Export} job */
 export async function backupFile(job) {
-  const [output, lines] = [new Spool(), new Spool()];
-  const zip = new ZipWriter(new WritableStream({ write: (chunk) => output.add(chunk) }));
-  /** @type {(name: string, bytes: Uint8Array) => Promise<unknown>} */
-  const addPicture = (name, bytes) => zip.add(name, new Uint8ArrayReader(bytes), { level: 0 });
-  /** @type {(name: string, text: string) => Promise<unknown>} */
-  const addText = (name, text) => zip.add(name, new Uint8ArrayReader(new TextEncoder().encode(text)));
-
-  const photos = photoNames(job);
-  const used = job.collections.filter(({ id }) => job.records.some((record) => record.collection_id === id));
-  const collections = used.map(({ id, name, next_id }) => ({ id, name, next_id }));
-  await addText(INDEX, JSON.stringify({ format: FORMAT, version: VERSION, collections, photos }, null, 1));
-
+  const [call, zip, photos] = [await start(job), new Spool(), photoNames(job)];
   for (const [done, record] of job.records.entries()) {
     job.onProgress(done);
-    const [name, entry] = [photos[record.id], await entryOf(record, job)];
-    const file = new Uint8Array(await (await readPhoto(record)).arrayBuffer());
-    await addText(`records/${record.id}.json`, JSON.stringify(entry));
-    await addPicture(
-      `photos/${name}`,
-      job.withLocation ? file : await callPython("export.location.without_location", { file }),
-    );
-    const thumbnail = await readThumbnail(record.id);
-    if (thumbnail) await addPicture(`records/${record.id}.jpg`, new Uint8Array(thumbnail));
-    if (entry.result) {
-      const { result } = entry;
-      await addPicture(`masks/${name}.mask.png`, await callPython("export.png.mask_png", { result }));
-      await addText(`outlines/${name}.outline.svg`, await callPython("export.svg.outline_svg", { result }));
-    }
-    lines.add(tableLine({ ...entry, file: name }));
+    const [photo, thumbnail] = [await readStored("photos", record.id), await readStored("thumbnails", record.id)];
+    const pictures = { name: photos[record.id], photo: new Uint8Array(photo), thumbnail: new Uint8Array(thumbnail) };
+    zip.add(await call("add", { ...(await outgoing(record, job)), ...pictures }));
   }
-  for (const [name, table] of await spreadsheets(lines)) await zip.add(name, new BlobReader(table));
-  await zip.close();
-  return output.blob();
+  const used = job.collections.filter(({ id }) => job.records.some((record) => record.collection_id === id));
+  const collections = used.map(({ id, name, next_id }) => ({ id, name, next_id }));
+  zip.add(await call("finish_backup", { collections, photos }));
+  return zip.blob();
 }
 
 /**
- * A record as a backup holds it, and as `export.tables` takes it.
+ * Starts an export, and gives the way to call `export.notebook` about it.
+ * @param {Export} job
+ */
+async function start({ withLocation }) {
+  const key = crypto.randomUUID();
+  /** @type {(name: string, keywords: Record<string, unknown>) => Promise<Uint8Array<ArrayBuffer>>} */
+  const call = (name, keywords) =>
+    callPython(`export.notebook.${name}`, { key, ...keywords }).finally(() => Object.values(keywords).forEach(free));
+  await call("start", { with_location: withLocation });
+  return call;
+}
+
+/**
  * @param {LeafRecord} record
  * @param {Export} job
  */
-async function entryOf({ order, summary, backed_up, ...record }, { collections, withLocation }) {
+async function outgoing({ order, summary, backed_up, ...record }, { collections }) {
   const collection = collections.find(({ id }) => id === record.collection_id)?.name;
-  // With no time of change, the missing place will not erase the place that a notebook has.
-  const hidden = withLocation ? {} : { location: null, changed: { ...record.changed, location: undefined } };
-  return { ...record, ...hidden, collection, ...(await readAnalysis(record.id)) };
+  const analysis = new TextEncoder().encode(await readStored("analyses", record.id));
+  return { record: { ...record, collection }, analysis };
 }
 
 /**
- * The entry without its lists of points, which are most of it and no part of any table.
- * @param {{result: unknown, [key: string]: unknown}} entry
+ * Gives bytes' memory back at once, where the browser can. Its collector would let 60 MB gather first.
+ * @param {unknown} value
  */
-function tableLine(entry) {
-  const line = { ...entry, edits: undefined, error: entry.result ? null : "Not analysed yet." };
-  const text = JSON.stringify(line, (_, value) =>
-    Array.isArray(value) && Array.isArray(value[0]) ? undefined : value,
-  );
-  return new TextEncoder().encode(`${text}\n`);
-}
-
-/** @param {Spool} lines */
-async function spreadsheets(lines) {
-  const entries = new Uint8Array(await lines.blob().arrayBuffer());
-  const zip = new ZipReader(new Uint8ArrayReader(await callPython("export.spreadsheets.zipped", { entries })));
-  /** @type {Map<string, Blob>} */
-  const files = new Map();
-  for (const entry of await zip.getEntries()) {
-    if (!entry.directory) files.set(entry.filename, new Blob([await entry.arrayBuffer()]));
-  }
-  return files;
+function free(value) {
+  if (value instanceof Uint8Array) /** @type {ArrayBuffer} */ (value.buffer).transfer?.(0);
 }
 
 /**
@@ -141,7 +114,7 @@ class Spool {
   #buffer = new Uint8Array(SPILL_BYTES);
   #length = 0;
 
-  /** @param {Uint8Array} bytes */
+  /** @param {Uint8Array} bytes They are freed. */
   add(bytes) {
     for (let rest = bytes; rest.length > 0; ) {
       const fitting = rest.subarray(0, SPILL_BYTES - this.#length);
@@ -150,6 +123,7 @@ class Spool {
       rest = rest.subarray(fitting.length);
       if (this.#length === SPILL_BYTES) this.#spill();
     }
+    free(bytes);
   }
 
   blob() {

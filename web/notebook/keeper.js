@@ -2,8 +2,8 @@
 import { transfer } from "comlink";
 import { helperWorker } from "../photos/helper-worker.js";
 import { currentPlace } from "./location.js";
-import { readAnalysis, readRecord } from "./lookup.js";
-import { addRecord, changeRecord, saveAnalysis, takeIdFromCode } from "./records.js";
+import { readAnalysis } from "./lookup.js";
+import { addRecord, changeRecord, editsText, saveAnalysis, takeIdFromCode } from "./records.js";
 import { readSettings } from "./settings.js";
 import { drawThumbnail } from "./thumbnail.js";
 import { withZone } from "./time.js";
@@ -25,11 +25,11 @@ export class Keeper extends EventTarget {
   storedVersion = "";
   #session;
   #collectionId;
-  /** The stored edits as text, and the time that the store has for them. */
-  #stored = { edits: "", time: 0, hasResult: false };
+  /** @type {{edits: string | null, hasResult: boolean}} The stored edits as JSON; null to replace whatever is there. */
+  #stored = { edits: null, hasResult: false };
   /** Only looking at an old record must not replace its result with a newer version's. */
   #mayReplaceResult = false;
-  /** @type {{result: unknown, edits: object, thumbnail: Promise<ArrayBuffer>} | undefined} */
+  /** @type {{result: unknown, edits: object, thumbnail: ArrayBuffer} | undefined} */
   #settled;
   /** @type {Promise<void> | undefined} */
   #code;
@@ -79,11 +79,10 @@ export class Keeper extends EventTarget {
   }
 
   /** Stores this session's corrections and result, whatever another tab or version stored. */
-  async overwrite() {
-    const record = this.record && (await readRecord(this.record.id));
-    this.#stored = { edits: "", time: record?.changed.analysis ?? 0, hasResult: false };
+  overwrite() {
+    this.#stored = { edits: null, hasResult: false };
     this.#session.refresh();
-    await this.save();
+    return this.save();
   }
 
   /** Resolves when the results, and any id in the photo, are stored or have failed to be. */
@@ -98,11 +97,10 @@ export class Keeper extends EventTarget {
     /** @type {LeafRecord} */
     const record = session.record ?? (await this.#add());
     const { edits, result } = await readAnalysis(record.id);
-    this.#stored = { edits: JSON.stringify(edits), time: record.changed.analysis, hasResult: result !== null };
+    this.#stored = { edits: editsText(edits), hasResult: result !== null };
     this.storedVersion = result?.version ?? "";
-    if (this.isRepeat && JSON.stringify(session.edits) !== this.#stored.edits) {
+    if (this.isRepeat && editsText(session.edits) !== this.#stored.edits) {
       session.edit({ ...Object.fromEntries(Object.keys(session.edits).map((key) => [key, undefined])), ...edits });
-      this.#stored.edits = JSON.stringify(session.edits);
     }
     this.#wantsCode = result === null && !record.changed.sample_id && (await readSettings()).read_codes;
     return record;
@@ -132,14 +130,14 @@ export class Keeper extends EventTarget {
   /** @param {string} id */
   async #saveAnalysis(id) {
     const { edits } = this.#session;
-    const text = JSON.stringify(edits);
+    const text = editsText(edits);
     const settled = this.#settled?.edits === edits ? this.#settled : undefined;
     this.#mayReplaceResult ||= text !== this.#stored.edits || !this.#stored.hasResult;
     if (settled ? !this.#mayReplaceResult : text === this.#stored.edits) return;
 
     const analysis = { edits, result: settled?.result ?? null };
-    this.record = await saveAnalysis(id, analysis, (await settled?.thumbnail) ?? null, this.#stored.time);
-    this.#stored = { edits: text, time: this.record.changed.analysis, hasResult: settled !== undefined };
+    this.record = await saveAnalysis(id, analysis, settled?.thumbnail ?? null, this.#stored.edits);
+    this.#stored = { edits: text, hasResult: settled !== undefined };
     this.storedVersion = "";
     if (settled === this.#settled) this.#settled = undefined;
   }

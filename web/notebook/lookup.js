@@ -17,20 +17,21 @@ export async function readRecord(id) {
  * @returns {Promise<Analysis>}
  */
 export async function readAnalysis(id) {
-  return JSON.parse(await (await database()).get("analyses", id));
+  return JSON.parse(await readStored("analyses", id));
 }
 
 /** @param {LeafRecord} record */
 export async function readPhoto({ id, file }) {
-  return new File([await (await database()).get("photos", id)], file);
+  return new File([await readStored("photos", id)], file);
 }
 
 /**
+ * A part of a record as it is stored: text for an analysis, and otherwise an ArrayBuffer.
+ * @param {"analyses" | "photos" | "thumbnails"} store
  * @param {string} id
- * @returns {Promise<ArrayBuffer | undefined>}
  */
-export async function readThumbnail(id) {
-  return (await database()).get("thumbnails", id);
+export async function readStored(store, id) {
+  return (await database()).get(store, id);
 }
 
 /**

@@ -114,16 +114,33 @@ async function setNextId(transaction, record, next_id) {
 }
 
 /**
- * Throws Conflict unless the stored analysis is still the one of time `since`.
+ * Edits in a form to compare, whatever the order in which they were made.
+ * @param {Record<string, unknown>} edits
+ */
+export function editsText(edits) {
+  return JSON.stringify(
+    Object.fromEntries(
+      Object.keys(edits)
+        .sort()
+        .map((key) => [key, edits[key]]),
+    ),
+  );
+}
+
+/**
+ * Throws Conflict if the stored edits are neither these nor those that they were made from.
  * @param {string} id
  * @param {Analysis} analysis
  * @param {ArrayBuffer | null} thumbnail
- * @param {number} since
+ * @param {string | null} before The earlier edits as `editsText`, or null to replace any.
  */
-export function saveAnalysis(id, analysis, thumbnail, since) {
+export function saveAnalysis(id, analysis, thumbnail, before) {
   return write(async (transaction) => {
     const record = await existing(transaction, id);
-    if (record.changed.analysis !== since) throw new Conflict("It was corrected in another tab meanwhile.");
+    const stored = editsText(JSON.parse(await transaction.objectStore("analyses").get(id)).edits);
+    if (before !== null && stored !== before && stored !== editsText(analysis.edits)) {
+      throw new Conflict("It was corrected in another tab meanwhile.");
+    }
     await putAnalysis(transaction, id, analysis, thumbnail);
     return revise(transaction, record, { summary: summarise(analysis.result), checked: false }, [
       "analysis",

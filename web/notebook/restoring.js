@@ -1,5 +1,5 @@
 // A backup, merged into the notebook. Nothing that the notebook holds is removed, and each field keeps its later change.
-import { BlobReader, FORMAT, INDEX, VERSION, ZipReader } from "./backup-format.js";
+import { BlobReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-native.js";
 import { putNew } from "./collections.js";
 import { write } from "./database.js";
 import { readRecord } from "./lookup.js";
@@ -9,6 +9,10 @@ import { changeSettings } from "./settings.js";
 /** @typedef {import("./database.js").LeafRecord} LeafRecord */
 /** @typedef {{record: LeafRecord, analysis: import("./records.js").Analysis, thumbnail: ArrayBuffer | null, photo: ArrayBuffer | null}} Incoming */
 
+// `export.notebook` writes backups. Restoring one needs no Python.
+const [FORMAT, VERSION, INDEX] = ["leafseg-notebook", 1, "notebook.json"];
+/** Each transaction waits for the disk, so records share one. */
+const BATCH = { records: 50, bytes: 20e6 };
 const TEXT_FIELDS = [
   "id",
   "collection_id",
@@ -34,12 +38,20 @@ export async function restore(file, onProgress) {
     }
   });
   const photos = Object.entries(index.photos);
+  /** @type {Incoming[]} */
+  let batch = [];
   for (const [done, [id, name]] of photos.entries()) {
-    onProgress(done, photos.length);
     const isKnown = Boolean(await readRecord(id));
     const incoming = await readIncoming(id, isKnown ? null : `photos/${name}`, read).catch(() => null);
-    if (incoming) report[await write((transaction) => merge(transaction, incoming))] += 1;
+    if (incoming) batch.push(incoming);
     else report.damaged.push(name);
+    const bytes = batch.reduce((sum, { photo }) => sum + (photo?.byteLength ?? 0), 0);
+    if (batch.length < BATCH.records && bytes < BATCH.bytes && done + 1 < photos.length) continue;
+    await write(async (transaction) => {
+      for (const each of batch) report[await merge(transaction, each)] += 1;
+    });
+    batch = [];
+    onProgress(done + 1, photos.length);
   }
   if (report.added) await changeSettings({ collection_id: index.collections[0].id });
   return report;
@@ -47,9 +59,11 @@ export async function restore(file, onProgress) {
 
 /** @param {File} file */
 async function openBackup(file) {
-  const entries = await new ZipReader(new BlobReader(file), { checkSignature: true }).getEntries().catch(() => {
-    throw new Error(`${file.name} is no ZIP file, or was cut short. Nothing was changed.`);
-  });
+  const entries = await new ZipReader(new BlobReader(file), { checkSignature: true, useWebWorkers: false })
+    .getEntries()
+    .catch(() => {
+      throw new Error(`${file.name} is no ZIP file, or was cut short. Nothing was changed.`);
+    });
   const byName = new Map(entries.map((entry) => [entry.filename, entry]));
   /** @param {string} name */
   const read = async (name) => {

@@ -1,5 +1,5 @@
 // A record's picture in the review grid.
-import { readThumbnail } from "./lookup.js";
+import { readStored } from "./lookup.js";
 
 const SIDE = 256;
 const MARGIN = 1.25;
@@ -9,7 +9,7 @@ const MARGIN = 1.25;
  * @param {import("../photos/decode.js").DecodedPhoto} photo
  * @param {{outline: number[][], holes: number[][][]}[]} leaves
  */
-export async function drawThumbnail({ bitmap, width, height }, leaves) {
+export function drawThumbnail({ bitmap, width, height }, leaves) {
   const points = leaves.length
     ? leaves.flatMap((leaf) => leaf.outline)
     : [
@@ -22,10 +22,8 @@ export async function drawThumbnail({ bitmap, width, height }, leaves) {
     return { middle: (low + high) / 2, span: high - low };
   });
   const zoom = SIDE / Math.min(MARGIN * Math.max(x.span, y.span, 1), Math.max(width, height));
-  const canvas = new OffscreenCanvas(SIDE, SIDE);
-  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
-    canvas.getContext("2d", { willReadFrequently: true })
-  );
+  const canvas = Object.assign(document.createElement("canvas"), { width: SIDE, height: SIDE });
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
   context.fillStyle = "#999";
   context.fillRect(0, 0, SIDE, SIDE);
   context.setTransform(zoom, 0, 0, zoom, SIDE / 2 - x.middle * zoom, SIDE / 2 - y.middle * zoom);
@@ -36,13 +34,16 @@ export async function drawThumbnail({ bitmap, width, height }, leaves) {
   context.stroke(
     new Path2D(leaves.flatMap((leaf) => [leaf.outline, ...leaf.holes].map((ring) => `M${ring}Z`)).join("")),
   );
-  return (await canvas.convertToBlob({ type: "image/jpeg", quality: 0.8 })).arrayBuffer();
+  // Not toBlob, which waits for an idle moment while the result waits to be saved.
+  const jpeg = atob(canvas.toDataURL("image/jpeg", 0.8).split(",")[1]);
+  canvas.width = 0; // Safari frees a canvas's memory late otherwise
+  return Uint8Array.from(jpeg, (byte) => byte.charCodeAt(0)).buffer;
 }
 
 /** `<record-thumbnail record="ID">` holds its picture in memory only while it is in the page. */
 class RecordThumbnail extends HTMLElement {
   async connectedCallback() {
-    const bytes = await readThumbnail(this.getAttribute("record") ?? "");
+    const bytes = await readStored("thumbnails", this.getAttribute("record") ?? "");
     if (!bytes || this.firstChild) return;
     const image = Object.assign(new Image(), {
       alt: "",

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 import leafseg_core
 from leafseg_core.analysis import Edits, Stage, advance
@@ -80,21 +80,21 @@ class Job:
                 self._path(source, ending).unlink()
         return Outcome(source.name, _entry(source, record) | {"error": _printable(message)})
 
-    def _process(self, source: Source, file: BinaryIO, record: Json) -> Outcome:
+    def _process(self, source: Source, file: io.BufferedReader | io.BytesIO, record: Json) -> Outcome:
         edits = record.get("edits") or {}
         if self.scale:
             edits = edits | {"scale": self.scale}
         strokes = self._strokes_file(source)
-        fingerprint = self._fingerprint(file, edits, strokes)
-        if result := self._earlier_result(source, fingerprint):
+        result = self._earlier_result(source)
+        if result and result["fingerprint"] == self._fingerprint(file, edits, strokes):
             return Outcome(source.name, _entry(source, record) | {"result": result}, reused=True)
 
-        photo = decode_photo(file, source.name)
+        photo = decode_photo(file, source.name)  # before any fingerprint, which would read a refused file whole
         corrections = Edits.from_json(edits)
         if strokes:
             corrections = replace(corrections, strokes=from_picture(_matching_picture(strokes, photo).rgb))
         analysis = advance(photo, corrections, self.until, load_packs(self.packs, self.with_built_in))
-        result = result_json(analysis) | {"fingerprint": fingerprint}
+        result = result_json(analysis) | {"fingerprint": self._fingerprint(file, edits, strokes)}
         text = json.dumps(result, separators=(",", ":"), allow_nan=False)
         files = {MASK: mask_png(result), SVG: outline_svg(result).encode(), OVERLAY: overlay_jpeg(photo, result)}
         self._write(source, files | {JSON: text.encode()})
@@ -113,18 +113,18 @@ class Job:
         path = (self.strokes / source.name).with_suffix(".png")
         return path if path.exists() and not path.samefile(source.path) else None
 
-    def _fingerprint(self, file: BinaryIO, edits: Json, strokes: Path | None) -> str:
+    def _fingerprint(self, file: io.BufferedReader | io.BytesIO, edits: Json, strokes: Path | None) -> str:
         """Changes with anything that could change the result. Dates would miss a photo that was swapped."""
-        photo = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
         file.seek(0)
+        photo = hashlib.file_digest(file, "sha256").hexdigest()
         marks = strokes and hashlib.sha256(strokes.read_bytes()).hexdigest()
         inputs = [photo, marks, edits, self.until, self.with_built_in, _program_digest(self.packs)]
         return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
 
-    def _earlier_result(self, source: Source, fingerprint: str) -> Json | None:
-        with suppress(OSError, ValueError, KeyError, TypeError):
+    def _earlier_result(self, source: Source) -> Json | None:
+        with suppress(OSError, ValueError, TypeError):
             result = json.loads(self._path(source, JSON).read_bytes())
-            if result["fingerprint"] == fingerprint and all(self._path(source, end).exists() for end in OUTPUTS):
+            if "fingerprint" in result and all(self._path(source, end).exists() for end in OUTPUTS):
                 return result
         return None
 

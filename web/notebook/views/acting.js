@@ -1,6 +1,8 @@
 import { toast } from "../../ui/toast.js";
 import { explain } from "../database.js";
 
+const REST_MS = 250; // between reloads while changes pour in, as from a queue
+
 /**
  * Shows why an action on the notebook failed, if it does.
  * @param {Promise<unknown>} action
@@ -20,6 +22,7 @@ export function coalesced(load) {
     while (isStale) {
       isStale = false;
       await reporting(load());
+      if (isStale) await new Promise((resolve) => setTimeout(resolve, REST_MS));
     }
     isRunning = false;
   };

@@ -126,7 +126,7 @@ class ExportDialog {
     const onProgress = (done) => {
       this.#open.signal.throwIfAborted();
       this.#progress = { done, total: records.length };
-      this.#dialog.redraw();
+      if (done % Math.ceil(records.length / 100) === 0) this.#dialog.redraw();
     };
     this.#error = "";
     this.#nextPart = undefined;

@@ -51,6 +51,8 @@ class RecordForm {
   #shown;
   #writes = 0;
   #redraw = () => {};
+  /** @type {(() => void) | undefined} */
+  #takeBackMessage;
   #keeper;
 
   /** @param {import("../../editor/session.js").Session} session */
@@ -58,7 +60,8 @@ class RecordForm {
     const keeper = new Keeper(session);
     this.#keeper = keeper;
     keeper.addEventListener("change", () => {
-      if (keeper.failure) toast(this.#trouble(), { ...this.#remedy(), stay: true });
+      this.#takeBackMessage?.();
+      if (keeper.failure) this.#takeBackMessage = toast(this.#trouble(), { ...this.#remedy(), stay: true });
       else this.reload();
       this.#redraw();
     });

@@ -26,7 +26,7 @@ export const chooseBackup = () => picker.click();
 /** @param {File} file */
 async function restoreBackup(file) {
   /** @type {unknown} */
-  let content = nothing;
+  let content = html`<progress aria-label="Restore"></progress>`;
   const dialog = openDialog({ title: "Restore", render: () => content });
   /** @param {unknown} shown */
   const show = (shown) => {
