@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from leafseg_core.desktop.cli import leafseg
 from tests import photo_files, pictures
-from tests.e2e.driving import as_file, choose, drag_on_photo, is_outlined, open_tab, settled
+from tests.e2e.driving import as_file, drag_on_photo, is_outlined, offer, open_tab, settled
 from tests.e2e.noting import (
     FIXTURES,
     button,
@@ -111,7 +111,7 @@ def test_a_record_is_corrected_deleted_undeleted_and_never_doubled(app):
     assert not is_outlined(app, 240, 260)
 
     app.reload()
-    choose(app, photo)
+    offer(app, photo)
     expect(app.get_by_text("in the notebook already, as 001")).to_be_visible()
     settled(app)
     assert not is_outlined(app, 240, 260)

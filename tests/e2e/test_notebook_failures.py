@@ -148,7 +148,7 @@ def test_two_tabs(app):
 
     other.get_by_role("button", name="Keep mine").click()
     expect(other.locator("#tab-record")).to_contain_text("002")
-    choose(app, photo)
+    offer(app, photo)
     expect(app.get_by_text("in the notebook already")).to_be_visible()
     settled(app)
     assert (is_outlined(app, 240, 200), is_outlined(app, 240, 320)) == (True, False)
