@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -12,12 +14,14 @@ from leafseg_core.scale import dots, sheet_layout
 from leafseg_core.scale.plain_paper import find_paper
 from leafseg_core.scale.plane import Scale, clockwise, from_rectangle, is_convex, misfit
 from leafseg_core.scale.sheet import PRINTER_TOLERANCE, Sheet, find_sheet, printed_zoom, read_sheet, unread_rings
+from leafseg_core.scale.sifting import share_in_field
 from leafseg_core.scale.spec import Kind, ScaleSpec
 from leafseg_core.scale.spots import INK_LEVELS, Spots, exact_centres, find_spots
 
 CM_PER_INCH = 2.54
 NOMINAL_DPI = 96  # this and less are what cameras and screens write when they know nothing
 SHORTEST_RULER_PX = 20
+PAPER_BORDER = 0.04  # of the way from a corner to the middle
 PAPER_MISFIT = 0.045  # half of what tells A4 from Letter
 
 _NO_MARKS = np.empty((0, 2))
@@ -29,7 +33,7 @@ class Scaling:
     warnings: tuple[Doubt, ...]
     marks: np.ndarray  # (N, 2): what the scale rests on, or the marks that fitted badly
     marks_kind: Kind
-    leaves: tuple[Leaf, ...]  # the segmentation's, less what turned out to be marks or table
+    leaves: tuple[Leaf, ...]  # the segmentation's, less what turned out to be marks, table or bare paper
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +64,15 @@ def find_scale(segmentation: Segmentation, spec: ScaleSpec | None = None) -> Sca
     scale = attempt.outcome if isinstance(attempt.outcome, Scale) else None
     warnings = [doubt for doubt in (attempt.outcome, attempt.caution) if isinstance(doubt, Doubt)]
     if sheet:
-        printed = [float(sheet.is_printed_at(leaf.outline).mean()) for leaf in leaves]
-        if any(0 < share < 1 for share in printed):
+        shares = [share_in_field(photo, leaf, sheet.is_in_field) for leaf in leaves]
+        if any(0 < share < 1 for share in shares):
             warnings.append(_ON_MARKS)
-        leaves = tuple(leaf for leaf, share in zip(leaves, printed, strict=True) if share < 1)
+        leaves = tuple(compress(leaves, shares))
     elif spec.kind == "dots" or (spec.kind == "sheet" and warnings):
         leaves = tuple(leaf for leaf in leaves if not _is_mark(leaf, attempt.marks))
     elif scale and spec.kind in sheet_layout.PAPERS:
-        leaves = tuple(leaf for leaf in leaves if polygons.contains(attempt.marks, leaf.outline).mean() > 0.25)
+        field = attempt.marks + PAPER_BORDER * (attempt.marks.mean(axis=0) - attempt.marks)
+        leaves = tuple(leaf for leaf in leaves if share_in_field(photo, leaf, partial(polygons.contains, field)))
     marks_kind = "sheet" if sheet and attempt.marks is sheet.corners else spec.kind
     return Scaling(scale, tuple(warnings), attempt.marks, marks_kind, leaves)
 

@@ -37,10 +37,10 @@ class Sheet:
     def size(self) -> tuple[int, int]:
         return self.width, self.height
 
-    def is_printed_at(self, points: np.ndarray) -> np.ndarray:
-        """Whether each point of the photo lies in the border that holds the marks, or beyond it."""
+    def is_in_field(self, points: np.ndarray) -> np.ndarray:
+        """Whether each point of the photo lies within the border that holds the marks."""
         mm = project(np.linalg.inv(self.to_photo), points)
-        return np.minimum(mm, self.size - mm).min(axis=1) < layout.BAND
+        return np.minimum(mm, self.size - mm).min(axis=1) > layout.BAND
 
 
 def find_sheet(photo: Photo, spots: Spots) -> Sheet | None:

@@ -98,10 +98,12 @@ def test_a_hidden_ring_warns_and_can_be_placed_by_hand(scene):
     assert patch_cm2(scaling, scene.to_photo) == pytest.approx(100)
 
 
-def test_marks_are_no_leaves_and_a_leaf_on_them_warns(scene):
-    leaf, ring, across = (
-        project(scene.to_photo, pictures.disc(*disc)) for disc in (((0, 0), 40), ((89, 130.5), 6), ((0, 110), 25))
+def test_marks_and_bare_paper_are_no_leaves_and_a_leaf_on_the_marks_warns(scene):
+    leaf, ring, bare, across = (
+        project(scene.to_photo, pictures.disc(*disc))
+        for disc in (((0, -80), 25), ((89, 130.5), 6), ((60, 90), 35), ((0, 110), 25))
     )
-    scaling = scaled(scene.rgb, rings=(leaf, ring))
-    assert (len(scaling.leaves), scaling.warnings) == (1, ())
-    assert [warning.code for warning in scaled(scene.rgb, rings=(across,)).warnings] == ["leaf-on-marks"]
+    scaling = scaled(covered(scene, (0, -80), 25), rings=(leaf, ring, bare))
+    assert ([each.outline is leaf for each in scaling.leaves], scaling.warnings) == ([True], ())
+    scaling = scaled(covered(scene, (0, 110), 25), rings=(across,))
+    assert [warning.code for warning in scaling.warnings] == ["leaf-on-marks"]
