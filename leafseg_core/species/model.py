@@ -40,7 +40,7 @@ class Model:
     norms: Norms
 
     def signature(self, cutout: Cutout) -> np.ndarray:
-        return self.sign(embed(self.weights, cutout.planes), shape_features(cutout))
+        return self.sign(embed_both_ways(self.weights, cutout), shape_features(cutout))
 
     def sign(self, embedding: np.ndarray, shape: np.ndarray) -> np.ndarray:
         """int8, of length SIGNATURE_STEPS. The network and the shape have equal say."""
@@ -51,6 +51,12 @@ class Model:
     def id(self) -> str:
         """Signatures compare only under one id. Any change to the network or the features changes the axes."""
         return hashlib.sha256(self.of_network.axes.tobytes() + self.of_shape.axes.tobytes()).hexdigest()[:16]
+
+
+def embed_both_ways(weights: Weights, cutout: Cutout) -> np.ndarray:
+    """The pose may mistake the apex for the base, so the network also sees the leaf turned round."""
+    planes = cutout.planes
+    return (embed(weights, planes) + embed(weights, planes[:, ::-1, ::-1])) / 2
 
 
 def read_arrays(file: Traversable) -> dict[str, np.ndarray]:

@@ -41,6 +41,7 @@ class Scores:
         return [(int(rows.sum()), best[rows].mean(), right[rows].mean()) for rows in groups if rows.any()]
 
 
+Leaves = np.ndarray | Sequence[np.ndarray]  # each one's probabilities
 Results = Mapping[tuple[str, str], Scores]  # by set and classifier
 
 
@@ -86,11 +87,11 @@ def confusion_table(results: Results, labels: Sequence[str]) -> str:
     )
 
 
-def verdict_table(groups: Mapping[str, tuple[np.ndarray, int]], genera: Sequence[str | None]) -> str:
+def verdict_table(groups: Mapping[str, tuple[Leaves, int]], genera: Sequence[str | None] = ()) -> str:
     """Each group is its probabilities and its number of photos."""
 
-    def row(probabilities: np.ndarray, photos: int) -> list[object]:
-        verdicts = Counter(judge(leaf, genera)[0] for leaf in probabilities)
+    def row(probabilities: Leaves, photos: int) -> list[object]:
+        verdicts = Counter(judge(leaf, genera or [None] * len(leaf))[0] for leaf in probabilities)
         return [photos, *(verdicts[verdict] / photos for verdict in VERDICTS), 1 - len(probabilities) / photos]
 
     return table(["Shown", "Photos", *VERDICTS, "no leaf"], ([name, *row(*group)] for name, group in groups.items()))

@@ -130,9 +130,10 @@ def teaching(taught: PhotoSet, tested: PhotoSet, few: int = 5) -> str:
     most = place.max() + 1
     scarce = np.mean([top_one(place // few == draw) for draw in range(max(1, most // few))])
     accuracy = report.table(["Leaves a class", "Top 1"], [[most, top_one(place >= 0)], [few, scarce]])
-    third, known = answers(np.isin(labels, classes[::3]) & (place < few)), np.isin(truth, classes[::3])
-    groups = {
-        f"{name}, by a pack of every third class": (third[rows], int(rows.sum()))
-        for name, rows in (("Taught", known), ("Not taught", ~known))
-    }
-    return f"{accuracy}\n\n{report.verdict_table(groups, [None] * third.shape[1])}"
+    groups: dict[str, list[np.ndarray]] = {"Taught": [], "Not taught": []}
+    for third in (classes[start::3] for start in range(3)):
+        probabilities, known = answers(np.isin(labels, third) & (place < few)), np.isin(truth, third)
+        groups["Taught"].extend(probabilities[known])
+        groups["Not taught"].extend(probabilities[~known])
+    rows = {f"{name}, in packs of a third of the classes": (leaves, len(leaves)) for name, leaves in groups.items()}
+    return f"{accuracy}\n\n{report.verdict_table(rows)}"

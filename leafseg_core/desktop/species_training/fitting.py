@@ -10,9 +10,9 @@ from leafseg_core.desktop.species_training.specimens import Specimen
 from leafseg_core.species.calibration import Calibration
 from leafseg_core.species.ellipsoids import Norms
 from leafseg_core.species.example import Example
-from leafseg_core.species.model import Model, Projection
+from leafseg_core.species.model import Model, Projection, embed_both_ways
 from leafseg_core.species.names import Names
-from leafseg_core.species.network import Weights, embed
+from leafseg_core.species.network import Weights
 from leafseg_core.species.pack import BUILT_IN_TITLE, Pack, learn
 from leafseg_core.species.shape import shape_features
 
@@ -25,7 +25,7 @@ def fit_model(weights: Weights, specimens: Sequence[Specimen]) -> tuple[Model, P
     examples = [specimen.example for specimen in specimens]
     labels = list(dict.fromkeys(specimen.label for specimen in specimens))
     owner = np.array([labels.index(specimen.label) for specimen in specimens])
-    embeddings = np.array([embed(weights, example.cutout.planes) for example in examples])
+    embeddings = np.array([embed_both_ways(weights, example.cutout) for example in examples])
     shapes = np.array([shape_features(example.cutout) for example in examples])
     norms = Norms.fit(np.array([example.descriptors for example in examples]), owner)
     model = Model(weights, fit_projection(embeddings, owner), fit_projection(shapes, owner), norms)
