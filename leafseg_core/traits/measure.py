@@ -94,7 +94,7 @@ def measure(
     edits = edits or TraitEdits()
     plane = Plane(scale)
     tapped = _tapped_junction(leaf, edits)
-    parts = part(leaf.outline, structure, tapped)
+    parts = part(leaf.outline, structure, tapped, plane)
     whole = plane.flatten_blade(parts.blade)
     sizes = measure_sizes(whole, plane)
     tissue = sample_tissue(photo, [leaf.outline, *leaf.holes], leaf.area_px)

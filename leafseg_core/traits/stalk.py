@@ -7,8 +7,10 @@ import numpy as np
 from leafseg_core.imaging import polygons
 from leafseg_core.leaflets.structure import Structure
 from leafseg_core.traits.blades import Blade, as_complex, as_points, evenly, nearest
+from leafseg_core.traits.sizes import Plane
 
 NEAR_AXIS = 0.1  # of the leaf's length: a tap this near moves the junction along the axis
+LONG_FROM = 1.4  # a blade's long axis over its short one
 MIDLINE_POINTS = 12
 AXIS_POINTS = 400
 
@@ -21,10 +23,13 @@ class Parts:
     midline: np.ndarray | None
 
 
-def part(outline: np.ndarray, structure: Structure, tapped: np.ndarray | None) -> Parts:
+def part(outline: np.ndarray, structure: Structure, tapped: np.ndarray | None, plane: Plane) -> Parts:
     foot, apex = structure.axis[0], structure.axis[-1]
     if tapped is None:
-        return _cut(outline, foot, _junction(structure), apex)
+        parts = _cut(outline, foot, _junction(structure), apex)
+        if structure.arrangement == "simple" and parts.midline is None:
+            return Parts(_along_long_axis(parts.blade, plane), None)
+        return parts
     axis = evenly(structure.axis, AXIS_POINTS)
     from_axis = np.abs(axis - complex(*tapped))
     if from_axis.min() < NEAR_AXIS * abs(axis[-1] - axis[0]):
@@ -54,6 +59,26 @@ def _junction(structure: Structure) -> np.ndarray:
         return structure.leaflets[0].base
     axis = as_points(evenly(structure.axis, AXIS_POINTS))
     return axis[min(nearest(axis, leaflet.base) for leaflet in structure.leaflets)]
+
+
+def _along_long_axis(blade: Blade, plane: Plane) -> Blade:
+    """With no stalk to go by, a bite or a blunt flank can pass for the base. A long blade's midrib is its long axis."""
+    flat = plane.flatten_blade(blade)
+    ring = as_complex(flat.contour - flat.base)
+    after = np.roll(ring, -1)
+    weights = (ring.conj() * after).imag
+    if not weights.sum():
+        return blade
+    centre = np.average(ring + after, weights=weights) / 3
+    skew = np.average(ring**2 + ring * after + after**2, weights=weights) / 6 - centre**2
+    spread = np.average(abs(ring) ** 2 + (ring * after.conj()).real + abs(after) ** 2, weights=weights) / 6
+    spread -= abs(centre) ** 2
+    if spread + abs(skew) < LONG_FROM**2 * (spread - abs(skew)):
+        return blade
+    direction = np.exp(0.5j * np.angle(skew))
+    local = (ring - centre) / (direction if (centre / direction).real > 0 else -direction)
+    base, apex = (blade.contour[(end * local.real - 0.75 * abs(local.imag)).argmax()] for end in (-1, 1))
+    return Blade(blade.contour, base, apex)
 
 
 def _cut(outline: np.ndarray, foot: np.ndarray, junction: np.ndarray, apex: np.ndarray) -> Parts:

@@ -85,6 +85,14 @@ def test_a_tap_finds_a_stalk_that_the_axis_missed():
     assert (traits.stalk_length.cm, traits.sizes.length.cm) == approx((1.95, 6.05), rel=0.02)
 
 
+def test_a_stalkless_blade_is_measured_along_its_long_axis():
+    leaf, structure = simple(ellipse())
+    base, apex = np.array([[780.0, 350], [800, 650]])
+    crosswise = replace(structure, axis=np.array([base, apex]), leaflets=(Leaflet(leaf.outline, base, apex),))
+    sizes = measured((leaf, crosswise)).sizes
+    assert (sizes.length.cm, sizes.width.cm) == approx((6, 3), rel=1e-3)
+
+
 def test_a_tap_on_another_leaf_changes_nothing():
     assert measured(simple(ellipse(), stalk=200), junctions=[(500, 900)]).stalk_length.cm == approx(2, rel=0.005)
 
