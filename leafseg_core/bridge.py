@@ -3,12 +3,14 @@
 import importlib
 import json
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from leafseg_core.analysis import Analysis, Edits, Stage, advance
 from leafseg_core.export.result import result_json
-from leafseg_core.imaging.photo import Photo
+from leafseg_core.imaging.photo import Photo, as_photo
+from leafseg_core.outline.aiming import while_aiming
 
 
 class Bridge:
@@ -22,8 +24,7 @@ class Bridge:
     def open(self, key: int, rgba: memoryview, columns: int, width: int, height: int, dpi: float | None) -> None:
         """Take a canvas's pixels, `columns` wide, as a copy of a photo of `width` by `height`."""
         self.close(key)
-        rgb = np.frombuffer(rgba, np.uint8).reshape(-1, columns, 4)[..., :3]
-        self._photos[key] = Photo(rgb, width, height, dpi)
+        self._photos[key] = Photo(_rgb(rgba, columns), width, height, dpi)
 
     def close(self, key: int) -> None:
         self._photos.pop(key, None)
@@ -34,6 +35,11 @@ class Bridge:
         analysis = advance(self._photos[key], Edits.from_json(json.loads(edits)), until, self._packs, previous)
         self._analyses[key] = analysis
         return _dumps(result_json(analysis))
+
+    def aim(self, rgba: memoryview, columns: int) -> str:
+        """The outline of one frame of the live view."""
+        analysis = advance(as_photo(_rgb(rgba, columns)), Edits(), "outline")
+        return _dumps(result_json(replace(analysis, segmentation=while_aiming(analysis.segmentation))))
 
     def set_packs(self, packs: Iterable[memoryview | None]) -> None:
         """A null in place of a file stands for the built-in species."""
@@ -48,6 +54,10 @@ class Bridge:
         keywords = json.loads(plain) | {keyword: bytes(data) for keyword, data in binary.items()}
         answer = getattr(importlib.import_module(module), function)(*first, **keywords)
         return answer if isinstance(answer, bytes) else _dumps(answer)
+
+
+def _rgb(rgba: memoryview, columns: int) -> np.ndarray:
+    return np.frombuffer(rgba, np.uint8).reshape(-1, columns, 4)[..., :3]
 
 
 def _dumps(value: object) -> str:

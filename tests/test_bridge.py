@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from leafseg_core import segment
 from leafseg_core.bridge import Bridge
 from tests import pictures
 
@@ -39,3 +40,12 @@ def test_a_closed_photo_is_let_go(bridge):
     bridge.close(1)
     with pytest.raises(KeyError):
         bridge.advance(1, "{}", "outline")
+
+
+@pytest.mark.parametrize(("shade", "warns"), [(0.1, False), (0.4, True)])
+def test_the_live_view_warns_of_a_shadow_that_a_finished_photo_may_keep(shade, warns):
+    hand = pictures.coverage([pictures.disc((220, 215), 105)], (320, 240))
+    rgb = pictures.photo((pictures.leaf((320, 240)), pictures.GREEN), light=1 - shade * hand)
+    result = json.loads(Bridge().aim(memoryview(np.dstack([rgb, rgb[..., 0]]).tobytes()), 320))
+    assert ("shadow" in [warning["code"] for warning in result["warnings"]]) is warns
+    assert "shadow" not in [warning.code for warning in segment(rgb).warnings]

@@ -109,12 +109,21 @@ export class PythonPhoto {
 }
 
 /**
+ * The outline of one frame of the live view.
+ * @param {ImageData} frame
+ * @returns {Promise<import("../types.js").Result>}
+ */
+export async function aim({ data, width }) {
+  return JSON.parse(await interpreter().run((api) => api.invoke("aim", transfer(data, [data.buffer]), width)));
+}
+
+/**
  * The outline alone, from a small copy.
  * @param {ImageData} pixels
  * @param {Omit<Photo, "bitmap">} photo
  * @param {import("../types.js").Edits} edits
  */
-export async function quickOutline(pixels, photo, edits = {}) {
+export async function quickOutline(pixels, photo, edits) {
   const small = new PythonPhoto(pixels, photo);
   try {
     return await small.advance(edits, "outline");

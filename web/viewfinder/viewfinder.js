@@ -3,7 +3,7 @@ import { html, nothing } from "lit-html";
 import { Camera, ScanEye, TriangleAlert } from "lucide-static";
 import { openPhoto } from "../editor/editor.js";
 import { drawLeaves } from "../editor/leaves.js";
-import { engine, quickOutline } from "../python/client.js";
+import { aim, engine } from "../python/client.js";
 import { readPixels } from "../python/pixels.js";
 import { camera, takePhoto } from "../shell/pickers.js";
 import { addHomeLink } from "../shell/registry.js";
@@ -56,8 +56,7 @@ class Viewfinder {
       !document.hidden &&
       !this.#screen.element.inert
     ) {
-      const frame = readPixels(this.#video, FRAME_SIDE);
-      this.#result = await quickOutline(frame, { width: frame.width, height: frame.height });
+      this.#result = await aim(readPixels(this.#video, FRAME_SIDE));
       this.#advice.hear(this.#result, performance.now());
       performance.mark("live-outline");
       performance.clearMarks("live-outline"); // observers have it; kept, they would pile up
