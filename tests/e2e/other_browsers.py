@@ -61,4 +61,3 @@ def test_a_photo_online_and_then_offline(driver, site, tmp_path):
     driver.get(url)
     visible(driver, "[data-testid=offline-ready]")
     check_photo(driver, tmp_path / "red.jpg", (150, 50, 30))
-    driver.save_screenshot(f"/tmp/page/{driver.name}.png")
