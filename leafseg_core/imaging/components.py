@@ -22,6 +22,13 @@ class Components:
     def areas(self) -> np.ndarray:
         return self.total(self.runs.stop - self.runs.start)
 
+    def mean_at(self, image: np.ndarray, along: float) -> np.ndarray:
+        """For each component, the mean of an image of any size, each run taken at one point: `along`, from 0 to 1."""
+        runs, (height, width) = self.runs, self.runs.shape
+        column = (runs.start + along * (runs.stop - 1 - runs.start)).astype(np.intp)
+        values = image[runs.row * image.shape[0] // height, column * image.shape[1] // width]
+        return self.total(values * (runs.stop - runs.start)) / self.areas()
+
     def boxes(self) -> np.ndarray:
         """(count, 4) rows of left, top, right, bottom; the last two are one past the end."""
         runs = self.runs
@@ -29,6 +36,11 @@ class Components:
         for side, values in zip(boxes, (runs.start, runs.row, -runs.stop, -runs.row - 1), strict=True):
             np.minimum.at(side, self.owner, values)
         return np.abs(boxes.T)
+
+    def extents(self) -> np.ndarray:
+        """The diagonal of each component's box."""
+        left, top, right, bottom = self.boxes().T
+        return np.hypot(right - left, bottom - top)
 
     def frame_contact(self) -> np.ndarray:
         """For each component, the length that it shares with the frame."""

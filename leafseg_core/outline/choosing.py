@@ -11,41 +11,37 @@ from ..imaging.morphology import dilate
 from ..imaging.runs import Runs
 from .refine import MARKED, UNIT
 from .result import Leaf
-from .survey import probability
+from .survey import Survey, probability
 
 _LEAST_SHARE = 0.02  # of the largest leaf's area
 _LEAST_EXTENT = 0.02  # of the photo's long side
+_LONG = 0.15  # a lesser piece of this extent may be a needle, too thin for the survey to be sure of
 _LEAST_HOLE = 3.0  # pixels
 _TAP_REACH = 0.02  # of the photo's long side
 _SHARES = probability((np.arange(256).astype(np.int8) - 0.5) / UNIT)  # indexed by a log-odds' byte
 
 
-def choose_leaves(pieces: Components, log_odds: np.ndarray, clutter: np.ndarray) -> np.ndarray:
+def choose_leaves(pieces: Components, log_odds: np.ndarray, survey: Survey) -> np.ndarray:
     """For each piece, whether it is a leaf.
 
-    Crumbs are not, nor is what lies along the frame or amid `clutter` (a coarse map of its share), unless a stroke says so.
+    Crumbs are not, nor is what lies along the frame or amid clutter, unless a stroke says so.
     """
-    runs, areas, boxes = pieces.runs, pieces.areas(), pieces.boxes()
+    runs, areas = pieces.runs, pieces.areas()
     contact = pieces.frame_contact() / np.sqrt(areas)
-    is_leaf = (np.hypot(*(boxes[:, 2:] - boxes[:, :2]).T) > _LEAST_EXTENT * max(runs.shape)) & (contact < 2.5)
+    extents = pieces.extents() / max(runs.shape)
+    is_leaf = (extents > _LEAST_EXTENT) & (contact < 2.5)
     if pieces.count > 1:
-        is_leaf &= _clutter_beside(pieces, clutter) < 0.4
-    largest = areas[is_leaf].max(initial=0)
-    if areas[is_leaf & (contact < 0.4)].max(initial=0) > 0.05 * largest:
-        is_leaf &= contact < 0.4
-    is_leaf &= areas > _LEAST_SHARE * areas[is_leaf].max(initial=0)
+        clutter = dilate(survey.classes[0])
+        is_leaf &= pieces.mean_at(clutter, 0) + pieces.mean_at(clutter, 1) < 0.8
+        if areas[is_leaf & (contact < 0.4)].max(initial=0) > 0.05 * areas[is_leaf].max(initial=0):
+            is_leaf &= contact < 0.4
+        share = areas / areas[is_leaf].max(initial=1)
+        belief = pieces.mean_at(survey.log_odds, 0.5)
+        is_leaf &= (share > 0.4) | ((share > _LEAST_SHARE) & (belief > np.where(extents > _LONG, -2, 1)))
     marked = np.flatnonzero(log_odds == MARKED)
-    if len(marked):
-        run = np.searchsorted(runs.row * runs.shape[1] + runs.start, marked, "right") - 1
-        is_leaf[pieces.owner[run]] = True
+    run = np.searchsorted(runs.row * runs.shape[1] + runs.start, marked, "right") - 1
+    is_leaf[pieces.owner[run]] = True
     return is_leaf
-
-
-def _clutter_beside(pieces: Components, clutter: np.ndarray) -> np.ndarray:
-    runs, nearby = pieces.runs, dilate(clutter)
-    row = runs.row * clutter.shape[0] // runs.shape[0]
-    ends = [nearby[row, column * clutter.shape[1] // runs.shape[1]] for column in (runs.start, runs.stop - 1)]
-    return pieces.total(ends[0] + ends[1]) / (2 * np.bincount(pieces.owner))
 
 
 def piece_at(pieces: Components, point: Sequence[float]) -> int | None:

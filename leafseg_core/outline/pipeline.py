@@ -15,6 +15,7 @@ from .joining import join_pieces
 from .natural import find_among_foliage
 from .refine import MARKED, quantise
 from .result import Leaf, Segmentation
+from .stalks import missed_stalks
 from .strokes import LEAF, at_size
 
 Taps = Sequence[Sequence[float]]
@@ -50,14 +51,24 @@ def _outline(photo: Photo, evidence: Evidence, strokes: np.ndarray | None, taps:
     else:
         log_odds, mask = evidence.log_odds, evidence.mask
 
-    pieces = find_components(mask)
-    if pieces.count > 1 and (joined := join_pieces(pieces, mask, log_odds, always=among_foliage)) is not None:
-        pieces = find_components(joined)
-    is_leaf = choose_leaves(pieces, log_odds, evidence.survey.classes[0] * (not among_foliage))
+    pieces, is_leaf = _gather(evidence, log_odds, mask, among_foliage)
+    if is_plain and (stalks := missed_stalks(evidence, pieces, is_leaf)) is not None:
+        pieces, is_leaf = _gather(evidence, log_odds, mask | (stalks & (log_odds > -MARKED)), among_foliage)
     leaves = _draw_leaves(pieces, _toggled(pieces, is_leaf, hints, points), log_odds, zoom)
     is_corrected = marks is not None or bool(points)
     warnings = doubts.find_doubts(evidence, leaves, zoom, is_corrected) if is_plain or among_foliage else (doubts.BUSY,)
     return Segmentation(photo, leaves, warnings, is_plain, evidence)
+
+
+def _gather(
+    evidence: Evidence, log_odds: np.ndarray, mask: np.ndarray, among_foliage: bool
+) -> tuple[Components, np.ndarray]:
+    """The mask's pieces once those of one leaf are joined, and which of them are leaves."""
+    pieces = find_components(mask)
+    joined = join_pieces(pieces, mask, log_odds, evidence.levels[-1], among_foliage) if pieces.count > 1 else None
+    if joined is not None:
+        pieces = find_components(joined)
+    return pieces, choose_leaves(pieces, log_odds, evidence.survey)
 
 
 def _follow_strokes(photo: Photo, marks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

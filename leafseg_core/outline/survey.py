@@ -5,12 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..imaging.filters import blur, extend
+from ..imaging.morphology import dilate
 from ..imaging.unet import Weights, run_unet
+from .checks import has_leaf_colour, is_edgeless
 from .pyramid import planes
 
 CELL = 2  # a cell's side in pixels of the coarsest level
 CLASSES = ("clutter", "shadow", "glare")  # told for each cell, after the leaf's share of each of its pixels
 INPUTS = 3 * (2 * CELL) ** 2 + 4
+_SETTLED = 8  # log-odds beyond any further doubt
 _BLOCK = 8  # the network halves its grid three times
 
 
@@ -31,14 +34,15 @@ def survey(levels: list[np.ndarray], weights: Weights) -> Survey:
     widened = extend(extend(levels[1], 2 * CELL * top, 0), 2 * CELL * left, 1)
     outputs = run_unet(weights, network_inputs(widened))[0][top : top + rows, left : left + columns]
     log_odds = outputs[..., : CELL**2].reshape(rows, columns, CELL, CELL).swapaxes(1, 2).reshape(rows * CELL, -1)
-    colours = planes(whole_cells(levels[0], CELL))
-    leaf = probability(log_odds)
+    classes = probability(outputs[..., CELL**2 :].transpose(2, 0, 1))
+    pixels = whole_cells(levels[0], CELL)
+    colours = planes(pixels)
+    log_odds[is_edgeless(log_odds, colours)] = -_SETTLED
+    is_alike = has_leaf_colour(log_odds, pixels)
+    log_odds[is_alike] = _SETTLED
+    classes[0] *= ~dilate(is_alike, 2 * CELL)[::CELL, ::CELL]
     height, width = levels[0].shape
-    return Survey(
-        log_odds[:height, :width],
-        *_nearby_colours(colours, leaf),
-        probability(outputs[..., CELL**2 :].transpose(2, 0, 1)),
-    )
+    return Survey(log_odds[:height, :width], *_nearby_colours(colours, probability(log_odds)), classes)
 
 
 def probability(log_odds: np.ndarray) -> np.ndarray:
