@@ -8,6 +8,7 @@ from leafseg_core.leaflets.rim import POINTS, Rim
 
 REACH = POINTS * 2 // 5
 WIDENING = 1.7  # a stalk ends where it is this many times its usual width
+STEEPEST = 0.4  # what widens faster than this along its middle third is a blade's pointed end
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,9 @@ def _follow(rim: Rim, foot: int, way: int) -> Stalk:
     if in_blade >= 3:
         width = float(np.sort(widths[1:in_blade])[(in_blade - 1) * 2 // 5])
         end = int(np.flatnonzero(widths[:in_blade] <= WIDENING * width)[-1])
-        is_wedge = widths[end // 4 : end // 3 + 2].mean() < 0.4 * widths[end]
+        low, high = end // 3, end * 2 // 3
+        spreads = widths[high] - widths[low] > STEEPEST * (high - low) * rim.step
+        is_wedge = spreads or widths[end // 4 : low + 2].mean() < 0.4 * widths[end]
         if not is_wedge and end * rim.step > 1.5 * width:
             middle = (one_side + other_side[opposite])[: end + 1] / 2
             path = np.append(rim.points[foot], middle[end % 3 :: 3][1:] if end > 3 else middle[-1])
