@@ -1,6 +1,7 @@
 """Masks as runs of pixels along rows. Work on runs grows with a shape's perimeter, not with its area."""
 
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
@@ -19,13 +20,12 @@ class Runs:
 
     def paint(self, values: np.ndarray | None = None) -> np.ndarray:
         """The mask; or, with one value for each run, an image of those values on zeros."""
-        height, width = self.shape
-        edges = np.empty(2 * len(self.row) + 2, np.intp)
-        edges[0], edges[-1] = 0, height * width
-        edges[1:-1:2], edges[2:-1:2] = self.row * width + self.start, self.row * width + self.stop
-        colours = np.zeros(len(edges) - 1, bool if values is None else values.dtype)
-        colours[1::2] = True if values is None else values
-        return colours.repeat(np.diff(edges)).reshape(self.shape)
+        flat = np.zeros(self.shape[0] * self.shape[1], bool if values is None else values.dtype)
+        starts, stops = ((self.row * self.shape[1] + column).tolist() for column in (self.start, self.stop))
+        # A slice for each run: in the browser, `np.repeat` costs a call for each pixel.
+        for start, stop, value in zip(starts, stops, repeat(True) if values is None else values.tolist(), strict=False):
+            flat[start:stop] = value
+        return flat.reshape(self.shape)
 
 
 def find_runs(mask: np.ndarray) -> Runs:

@@ -40,15 +40,17 @@ def missed_stalks(evidence: Evidence, pieces: Components, is_leaf: np.ndarray) -
     is_long = extents > _LONG * max(pixels.shape)
     belief = lines.mean_at(evidence.survey.log_odds, 0.5)
     is_ruled = np.count_nonzero(on_sheet & is_long & (belief < _RULED_OUT)) > 3
+    links = (least < most)[1:]
     leads_away = (most[1:] > 0) & (lines.mean_at(~dilate(leaves > 0, 2 * radius), 0.5) > 0.4)
     # A line no longer than the stalk that the leaf already has is that stalk's shadow.
     known = find_components((leaves > 0) & ~dilate(erode(leaves > 0, radius), 3 * radius)).extents().max(initial=0)
     is_lone = leads_away & (lines.mean_at(darkness, 0.5) > _LONE) & (extents > 1.3 * known)
-    is_stalk = ((least < most)[1:] | is_lone) & on_sheet & ((belief > _RULED_OUT) | (not is_ruled))
+    is_stalk = (links | is_lone) & on_sheet & ((belief > _RULED_OUT) | (not is_ruled))
     if not is_stalk.any():
         return None
     found = lines.mask(is_stalk)
     core = found & (darkness >= 0.5 * dilate(darkness * found))  # the darker half of a line's blurred profile
+    core |= lines.mask(is_stalk & links)  # but a link must not break
     last_step = dilate(core, 3) & erode(dilate(core | (leaves > 0), 2), 2)  # a line fades as it nears the leaf
     found = (core | last_step).view(np.int8)
     for finer in evidence.levels[level + 1 :]:
