@@ -57,16 +57,17 @@ def dots(data: Path) -> None:
 
 
 def sheet(data: Path) -> None:
-    rng = np.random.default_rng(2)
-    areas, lengths, clean = [], [], 0
+    rng = np.random.default_rng(3)
+    areas, lengths, scaled, clean = [], [], 0, 0
     for _ in range(SCENES):
         scene = render(random_view(rng))
         scaling, leaves = measured(scene.rgb)
+        scaled += scaling.scale is not None
         if scaling.scale and leaves:
             areas.append(leaves[0].area.flat / scene.area_cm2 - 1)
             lengths.append(leaves[0].sizes.length.flat / scene.length_cm - 1)
             clean += len(leaves) == 1 and not scaling.warnings
-    print(f"sheet: scale on {len(areas)} of {SCENES}, one leaf and no scale warning on {clean}")
+    print(f"sheet: scale on {scaled} of {SCENES}, a leaf on {len(areas)}, one leaf and no scale warning on {clean}")
     for name, errors in (("area", areas), ("length", lengths)):
         print(f"  {name}: {spread(errors)}; within 0.5% on {(np.abs(errors) <= 0.005).sum()}")
 
