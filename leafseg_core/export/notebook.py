@@ -44,7 +44,7 @@ class _Export:
         self.with_location = with_location
         self.resources = ExitStack()
         self.folder = Path(self.resources.enter_context(TemporaryDirectory()))
-        self.tables = self.resources.enter_context(Spreadsheets(self.folder))
+        self.tables = self.resources.enter_context(Spreadsheets(self.folder, in_memory=True))
         self.pipe = _Pipe()
         self.zip = self.resources.enter_context(ZipFile(self.pipe, "w"))
 

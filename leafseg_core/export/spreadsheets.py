@@ -17,7 +17,8 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 class Spreadsheets(AbstractContextManager["Spreadsheets"]):
     """Writes leaves.csv, leaflets.csv, photos.csv and leaves.xlsx into a folder. They are whole once closed."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, in_memory: bool = False) -> None:
+        """`in_memory` is for the browser, whose temporary files are memory too, and copied each time they grow."""
         self._files = ExitStack()
         # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
         self._csv = [
@@ -26,9 +27,8 @@ class Spreadsheets(AbstractContextManager["Spreadsheets"]):
             )
             for table in TABLES
         ]
-        self._book = xlsxwriter.Workbook(
-            folder / WORKBOOK, {"constant_memory": True, "tmpdir": str(folder), "use_zip64": True}
-        )
+        options = {"in_memory": True} if in_memory else {"constant_memory": True, "tmpdir": str(folder)}
+        self._book = xlsxwriter.Workbook(folder / WORKBOOK, {**options, "use_zip64": True})
         self._files.callback(self._book.close)
         self._sheets = [_Sheet(self._book, table) for table in TABLES]
         self._write_dictionary()
@@ -38,7 +38,7 @@ class Spreadsheets(AbstractContextManager["Spreadsheets"]):
     def add(self, entry: Json) -> None:
         for table, writer, sheet in zip(TABLES, self._csv, self._sheets, strict=True):
             for row in table.rows(entry):
-                writer.writerow(map(_csv_cell, row))
+                writer.writerow(map(csv_cell, row))
                 sheet.append(row)
 
     def close(self) -> None:
@@ -98,7 +98,7 @@ class _Sheet:
         self._row = 1
 
 
-def _csv_cell(cell: object) -> object:
+def csv_cell(cell: object) -> object:
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"  # as R and spreadsheets spell them
     if isinstance(cell, str) and cell.startswith(FORMULA_STARTS):

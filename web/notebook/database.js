@@ -55,7 +55,7 @@ const UPGRADES = [
     records.createIndex("photo", ["collection_id", "photo_hash"]);
     records.createIndex("sample", ["collection_id", "sample_id"]);
     // By record id. Bytes are ArrayBuffers, since Safari has lost stored Blobs.
-    for (const store of ["analyses", "photos", "thumbnails"]) database.createObjectStore(store);
+    for (const store of ["analyses", "figures", "photos", "thumbnails"]) database.createObjectStore(store);
     database.createObjectStore("settings");
   },
 ];

@@ -23,7 +23,7 @@ export async function tableFile(job, name) {
   const call = await start(job);
   for (const [done, record] of job.records.entries()) {
     job.onProgress(done);
-    await call("add", await outgoing(record, job));
+    await call("add", outgoing(record, await readStored("figures", record.id), job));
   }
   return new Blob([await call("finish_table", { name })]);
 }
@@ -35,7 +35,7 @@ export async function backupFile(job) {
     job.onProgress(done);
     const [photo, thumbnail] = [await readStored("photos", record.id), await readStored("thumbnails", record.id)];
     const pictures = { name: photos[record.id], photo: new Uint8Array(photo), thumbnail: new Uint8Array(thumbnail) };
-    zip.add(await call("add", { ...(await outgoing(record, job)), ...pictures }));
+    zip.add(await call("add", { ...outgoing(record, await readStored("analyses", record.id), job), ...pictures }));
   }
   const used = job.collections.filter(({ id }) => job.records.some((record) => record.collection_id === id));
   const collections = used.map(({ id, name, next_id }) => ({ id, name, next_id }));
@@ -58,12 +58,12 @@ async function start({ withLocation }) {
 
 /**
  * @param {LeafRecord} record
+ * @param {string} analysis
  * @param {Export} job
  */
-async function outgoing({ order, summary, backed_up, ...record }, { collections }) {
+function outgoing({ order, summary, backed_up, ...record }, analysis, { collections }) {
   const collection = collections.find(({ id }) => id === record.collection_id)?.name;
-  const analysis = new TextEncoder().encode(await readStored("analyses", record.id));
-  return { record: { ...record, collection }, analysis };
+  return { record: { ...record, collection }, analysis: new TextEncoder().encode(analysis) };
 }
 
 /**

@@ -116,7 +116,7 @@ export class Keeper extends EventTarget {
       collection_id: this.#collectionId,
     });
     this.isRepeat = !isNew;
-    if (isNew) navigator.storage.persist?.();
+    if (isNew) navigator.storage?.persist?.();
     if (isNew && location_on && source === "camera" && !record.location) {
       // Not awaited. The record's panel shows that a position is missing, and can ask again.
       currentPlace().then(

@@ -26,8 +26,8 @@ export async function readPhoto({ id, file }) {
 }
 
 /**
- * A part of a record as it is stored: text for an analysis, and otherwise an ArrayBuffer.
- * @param {"analyses" | "photos" | "thumbnails"} store
+ * A part of a record as it is stored: text for an analysis or its figures, and otherwise an ArrayBuffer.
+ * @param {"analyses" | "figures" | "photos" | "thumbnails"} store
  * @param {string} id
  */
 export async function readStored(store, id) {

@@ -194,7 +194,7 @@ export function eraseCollection(collectionId) {
  */
 async function erase(transaction, range) {
   const ids = await transaction.objectStore("records").index("order").getAllKeys(range);
-  for (const store of ["records", "analyses", "photos", "thumbnails"]) {
+  for (const store of ["records", "analyses", "figures", "photos", "thumbnails"]) {
     await Promise.all(ids.map((id) => transaction.objectStore(store).delete(id)));
   }
 }
@@ -224,6 +224,11 @@ export async function putRecord(transaction, record) {
  */
 export async function putAnalysis(transaction, id, analysis, thumbnail) {
   await transaction.objectStore("analyses").put(JSON.stringify(analysis), id);
+  // The result again without its lists of points, which are nine tenths of it, so that tables need not load them.
+  const figures = JSON.stringify({ result: analysis.result }, (_, value) =>
+    Array.isArray(value) && Array.isArray(value[0]) ? undefined : value,
+  );
+  await transaction.objectStore("figures").put(figures, id);
   if (thumbnail) await transaction.objectStore("thumbnails").put(thumbnail, id);
 }
 

@@ -70,7 +70,7 @@ class NotebookScreen {
       : [];
     this.#shown = { collections, collection, records };
     this.screen.redraw();
-    const { quota, usage = 0 } = (await navigator.storage.estimate?.()) ?? {};
+    const { quota, usage = 0 } = (await navigator.storage?.estimate?.()) ?? {};
     this.#freeBytes = quota && Math.max(0, quota - usage);
     this.screen.redraw();
   });

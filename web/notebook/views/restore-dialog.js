@@ -41,7 +41,7 @@ async function restoreBackup(file) {
         html`<p>Restoring ${counted(total, "record")}…</p><progress max=${total} value=${done} aria-label="Restore"></progress>`,
       ),
     );
-    navigator.storage.persist?.();
+    navigator.storage?.persist?.();
     const outcomes = Object.entries(counts).flatMap(([outcome, count]) =>
       count ? `${counted(count, "record")} ${outcome}` : [],
     );

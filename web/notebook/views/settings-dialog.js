@@ -31,7 +31,7 @@ export async function openSettings() {
   const [settings, collections, isKept] = await Promise.all([
     readSettings(),
     listCollections(),
-    navigator.storage.persisted?.(),
+    navigator.storage?.persisted?.(),
   ]);
   const collection = collections.find(({ id }) => id === settings.collection_id) ?? collections.at(0);
   /** @param {Event} event */
