@@ -12,7 +12,7 @@ MODEL = "leaflet-tips.npz"
 KINDS: tuple[Arrangement, ...] = ("simple", "pinnate", "palmate", "bipinnate", "needles")
 PLAINLY_SIMPLE = 0.95  # such a leaf needs no second look
 FAINTEST_TIP = -2.2  # log-odds
-TIP_REACH = 5  # rim points within which two tips are one
+TIP_REACH = 4  # rim points within which two tips are one
 
 
 @dataclass(frozen=True, eq=False)
