@@ -39,7 +39,7 @@ def hostile_pictures() -> Iterator[tuple[str, np.ndarray]]:
     for grain in (1, 3, 10, 30):
         noise = rng.integers(0, 256, (525 // grain, 700 // grain, 3), np.uint8)
         yield f"noise of {grain} px", cv2.resize(noise, (700, 525), interpolation=cv2.INTER_NEAREST)
-        specks = np.where(noise[..., :1] < 70, np.uint8([50, 110, 40]), np.uint8(220))
+        specks = np.where(noise[..., :1] < 70, (50, 110, 40), 220).astype(np.uint8)
         yield f"green specks of {grain} px", cv2.resize(specks, (700, 525), interpolation=cv2.INTER_NEAREST)
     yield "flat grey", np.full((525, 700, 3), 128, np.uint8)
 
@@ -50,7 +50,10 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="time every Nth photo")
     arguments = parser.parse_args()
     photos = [at_700(path) for path in sorted(arguments.folder.rglob("*.jpg"))[:: arguments.every]]
-    peers = {"GrabCut": grabcut, "The paper's, on OpenCV": partial(paper_on_opencv, parameters=Parameters.shipped())}
+    peers: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+        "GrabCut": grabcut,
+        "The paper's, on OpenCV": partial(paper_on_opencv, parameters=Parameters.shipped()),
+    }
     whole_segment(photos[0])
     runs = [whole_segment, *peers.values()]
     times = np.array([[milliseconds(partial(run, rgb)) for run in runs] + [stroke_update(rgb)] for rgb in photos])

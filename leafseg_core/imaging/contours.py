@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-# A boundary passes between a true pixel and a false one. Side s says where the false one lies: above, right, below, left.
+# A boundary passes between a true pixel and a false one. Its side is where the false one lies: up, right, down, left.
 _OUTWARD = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
 
 Crossing = Callable[[np.ndarray, np.ndarray], np.ndarray]

@@ -7,7 +7,7 @@ def shrink(image: np.ndarray, factor: int) -> np.ndarray:
     """Means of `factor` by `factor` blocks, as float32. Rows and columns that fill no block are dropped."""
     height, width = (side // factor * factor for side in image.shape[:2])
     exact = np.uint16 if image.dtype in (np.uint8, np.bool_) and factor <= 16 else np.float32
-    rows = image[:height:factor, :width].astype(exact)
+    rows: np.ndarray = image[:height:factor, :width].astype(exact)
     for offset in range(1, factor):
         rows += image[offset:height:factor, :width]
     # With the channels first, NumPy's inner loop runs along a row, not along three channels.
@@ -20,7 +20,7 @@ def shrink(image: np.ndarray, factor: int) -> np.ndarray:
 
 
 def resize(image: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
-    """The whole image at `shape` (rows, columns): block means, then bilinear. uint8 stays uint8, the rest is float32."""
+    """The whole image at `shape` (rows, columns): block means, then bilinear. The result is float32, or stays uint8."""
     factor = max(1, min(image.shape[0] // shape[0], image.shape[1] // shape[1]))
     result = shrink(image, factor) if factor > 1 else image.astype(np.float32)
     for axis in (0, 1):

@@ -2,18 +2,15 @@
 
 from dataclasses import replace
 
-from .doubts import SHADOW, _across_edge, _quartiles
-from .result import Segmentation
+import numpy as np
 
-_LIGHTEST_SHADE = 0.7  # the darker quarter of the paper around the leaf, over the brighter quarter
+from .doubts import SHADOW, is_lightly_shaded
+from .result import Segmentation
 
 
 def while_aiming(frame: Segmentation) -> Segmentation:
-    """With a warning also for a shadow too light to be worth taking a finished photo again."""
-    if not frame.leaves or SHADOW in frame.warnings:
-        return frame
-    pixels = frame.evidence.levels[-1]
-    paper = _across_edge(pixels, frame.leaves[0].outline * len(pixels) / frame.photo.height)[-1]
-    darker, _, brighter = _quartiles(paper)
-    is_shaded = darker + 10 < _LIGHTEST_SHADE * (brighter + 10)
-    return replace(frame, warnings=(*frame.warnings, SHADOW)) if is_shaded else frame
+    """With a warning for a light shadow too."""
+    zoom = np.array([frame.photo.width, frame.photo.height]) / frame.evidence.mask.shape[::-1]
+    if frame.leaves and SHADOW not in frame.warnings and is_lightly_shaded(frame.evidence, frame.leaves[0], zoom):
+        return replace(frame, warnings=(*frame.warnings, SHADOW))
+    return frame

@@ -9,6 +9,8 @@ from ..imaging.components import Components
 from ..imaging.contours import trace
 from ..imaging.morphology import dilate
 from ..imaging.runs import Runs
+from .evidence import Evidence
+from .pyramid import green
 from .refine import MARKED, UNIT
 from .result import Leaf
 from .survey import Survey, probability
@@ -16,6 +18,7 @@ from .survey import Survey, probability
 _LEAST_SHARE = 0.02  # of the largest leaf's area
 _LEAST_EXTENT = 0.02  # of the photo's long side
 _LONG = 0.15  # a lesser piece of this extent may be a needle, too thin for the survey to be sure of
+_SURE = 1.0  # a piece's mean survey log-odds
 _LEAST_HOLE = 3.0  # pixels
 _TAP_REACH = 0.02  # of the photo's long side
 _SHARES = probability((np.arange(256).astype(np.int8) - 0.5) / UNIT)  # indexed by a log-odds' byte
@@ -35,9 +38,12 @@ def choose_leaves(pieces: Components, log_odds: np.ndarray, survey: Survey) -> n
         is_leaf &= pieces.mean_at(clutter, 0) + pieces.mean_at(clutter, 1) < 0.8
         if areas[is_leaf & (contact < 0.4)].max(initial=0) > 0.05 * areas[is_leaf].max(initial=0):
             is_leaf &= contact < 0.4
-        share = areas / areas[is_leaf].max(initial=1)
+        # The survey is never sure of needles. But beside a leaf that it is sure of, such things are print or dirt.
         belief = pieces.mean_at(survey.log_odds, 0.5)
-        is_leaf &= (share > 0.4) | ((share > _LEAST_SHARE) & (belief > np.where(extents > _LONG, -2, 1)))
+        if areas[is_leaf & (belief > _SURE)].max(initial=0) > 0.2 * areas[is_leaf].max(initial=0):
+            is_leaf &= belief > _SURE / 2
+        share = areas / areas[is_leaf].max(initial=1)
+        is_leaf &= (share > 0.4) | ((share > _LEAST_SHARE) & ((belief > _SURE) | (extents > _LONG)))
     marked = np.flatnonzero(log_odds == MARKED)
     run = np.searchsorted(runs.row * runs.shape[1] + runs.start, marked, "right") - 1
     is_leaf[pieces.owner[run]] = True
@@ -53,7 +59,7 @@ def piece_at(pieces: Components, point: Sequence[float]) -> int | None:
     return int(pieces.owner[distances.argmin()])
 
 
-def draw_leaf(runs: Runs, log_odds: np.ndarray, zoom: np.ndarray) -> Leaf:
+def draw_leaf(runs: Runs, evidence: Evidence, log_odds: np.ndarray, zoom: np.ndarray) -> Leaf:
     """One piece's rings, times `zoom`. An edge lies where the two pixels beside it keep their shares of leaf."""
     corner = np.array([runs.start.min(), runs.row[0]])
     left, top = corner.tolist()
@@ -72,6 +78,20 @@ def draw_leaf(runs: Runs, log_odds: np.ndarray, zoom: np.ndarray) -> Leaf:
     rings = [(polygons.signed_area(ring), ring) for ring in trace(box.paint(), crossing) if len(ring) > 6]
     rings = rings or [(polygons.signed_area(ring), ring) for ring in trace(box.paint())]
     rings.sort(key=lambda pair: -abs(pair[0]))
-    rings[1:] = [pair for pair in rings[1:] if pair[0] < -_LEAST_HOLE]
+    rings[1:] = [
+        pair for pair in rings[1:] if pair[0] < -_LEAST_HOLE and not _is_stain(pair[1] + corner, evidence, log_odds)
+    ]
     outline, *holes = ((ring + corner) * zoom for _, ring in rings)
     return Leaf(outline, tuple(holes), sum(area for area, _ in rings) * float(zoom.prod()))
+
+
+def _is_stain(hole: np.ndarray, evidence: Evidence, log_odds: np.ndarray) -> bool:
+    """On light paper, a "hole" that is darker than the leaf is ink or rot, unless a stroke made it."""
+    survey, runs = evidence.survey, polygons.scan([hole], log_odds.shape)
+    middle = (runs.start + runs.stop) // 2
+    cell = tuple((hole[0, ::-1] * survey.classes.shape[1:] / log_odds.shape).astype(int).tolist())
+    leaf, paper = survey.leaf_colour[1][cell], survey.paper_colour[1][cell]
+    if paper < leaf or np.mean(green(evidence.levels[-1][runs.row, middle]) < leaf) < 0.75:
+        return False
+    box = np.s_[runs.row[0] : runs.row[-1] + 1, runs.start.min() : runs.stop.max()]
+    return bool(log_odds[box].min() > -MARKED)

@@ -9,6 +9,7 @@ from .evidence import Evidence
 from .pyramid import green
 from .refine import UNIT
 from .result import Doubt, Leaf
+from .spreading import around
 from .survey import CELL
 
 NO_LEAF = Doubt(
@@ -26,6 +27,7 @@ _PROBE_DEPTHS = np.array([-7, -1.5, 1.5, 7])  # outwards, in pixels of a 700 px 
 _DARKEST = 45  # green level of the brighter of leaf and paper
 _LEAST_SHARPNESS = 0.42  # share of an edge's contrast that lies within three pixels
 _DEEPEST_SHADE = 0.42  # the darker quarter of the paper around the leaf, over the brighter quarter
+_LIGHTEST_SHADE = 0.7
 _MOST_UNSURE = 1.15  # undecided pixels for each pixel of outline; a clean edge has about 0.4
 _MOST_UNSURE_SURVEY = 0.62  # the same at the coarsest level, where a clean edge has about 0.3
 _MOST_LEFT_OUT = 0.2  # share of what looks like leaf that is in no leaf
@@ -37,8 +39,8 @@ def has_plain_background(evidence: Evidence) -> bool:
     is_smooth = (dilate(grey, 2) - erode(grey, 2) < 0.06 * grey + 4)[::CELL, ::CELL]
     log_odds = survey.log_odds[::CELL, ::CELL]
     sheet = np.count_nonzero(is_smooth & (log_odds < -3) & (survey.classes[0] < 0.5))
-    share = sheet / max(np.count_nonzero(log_odds < 2), 1)
-    return bool(share > 0.3 or (share > 0.06 and np.mean(np.abs(log_odds) < 2) < 0.08))
+    share = sheet / max(int(np.count_nonzero(log_odds < 2)), 1)
+    return bool(survey.sees_whole_sheet or share > 0.3 or (share > 0.06 and np.mean(np.abs(log_odds) < 2) < 0.08))
 
 
 def find_doubts(evidence: Evidence, leaves: Sequence[Leaf], zoom: np.ndarray, is_corrected: bool) -> tuple[Doubt, ...]:
@@ -52,16 +54,21 @@ def find_doubts(evidence: Evidence, leaves: Sequence[Leaf], zoom: np.ndarray, is
         CUT_OFF: any(_meets_frame(leaf.outline, size * zoom) for leaf in leaves),
         TOO_DARK: _quartiles(np.maximum(deep, far))[2] < _DARKEST,
         BLURRED: _quartiles(sharpness)[1] < _LEAST_SHARPNESS and _quartiles(np.abs(far - deep))[1] > 10,
-        SHADOW: not is_corrected and _is_shaded(far),
+        SHADOW: not is_corrected and _is_shaded(far, _DEEPEST_SHADE),
         DOUBTFUL: not is_corrected and _is_doubtful(evidence, leaves, zoom),
     }
     return tuple(doubt for doubt, holds in found.items() if holds)
 
 
+def is_lightly_shaded(evidence: Evidence, leaf: Leaf, zoom: np.ndarray) -> bool:
+    """A shadow that is worth moving a hand for, though not worth taking a finished photo again."""
+    return _is_shaded(_across_edge(evidence.levels[-1], leaf.outline / zoom)[-1], _LIGHTEST_SHADE)
+
+
 def _meets_frame(outline: np.ndarray, size: np.ndarray) -> bool:
     """A tip that only grazes the frame is not cut off."""
     x, y = outline.T
-    return np.count_nonzero((x < 1e-6) | (y < 1e-6) | (x > size[0] - 1e-6) | (y > size[1] - 1e-6)) > 1
+    return bool(np.count_nonzero((x < 1e-6) | (y < 1e-6) | (x > size[0] - 1e-6) | (y > size[1] - 1e-6)) > 1)
 
 
 def _across_edge(pixels: np.ndarray, outline: np.ndarray) -> np.ndarray:
@@ -74,18 +81,24 @@ def _across_edge(pixels: np.ndarray, outline: np.ndarray) -> np.ndarray:
     return green(pixels[y, x])
 
 
-def _is_shaded(paper: np.ndarray) -> bool:
+def _is_shaded(paper: np.ndarray, deepest: float) -> bool:
     darker, _, brighter = _quartiles(paper)
-    return darker + 10 < _DEEPEST_SHADE * (brighter + 10)
+    return darker + 10 < deepest * (brighter + 10)
 
 
 def _is_doubtful(evidence: Evidence, leaves: Sequence[Leaf], zoom: np.ndarray) -> bool:
+    """Much is undecided near the leaves, or much that looks like leaf is left out."""
     length = sum(len(ring) for leaf in leaves for ring in leaf.rings)
-    coarse = evidence.survey.log_odds
-    unsure = np.count_nonzero(np.abs(evidence.log_odds) < UNIT) / _pixel_size(evidence.mask)
-    unsure_survey = np.count_nonzero(np.abs(coarse) < 1) * len(evidence.mask) / len(coarse)
-    kept = sum(leaf.area_px for leaf in leaves) / zoom.prod() / max(np.count_nonzero(evidence.mask), 1)
-    return unsure > _MOST_UNSURE * length or unsure_survey > _MOST_UNSURE_SURVEY * length or kept < 1 - _MOST_LEFT_OUT
+    coarse, factor = evidence.survey.log_odds, 1 << (len(evidence.levels) - 1)
+    x, y = (np.concatenate([leaf.outline[::8] for leaf in leaves]) / zoom / factor).astype(np.intp).T
+    rows, columns = around(y, x, 4)
+    fine = evidence.log_odds[rows.start * factor : rows.stop * factor, columns.start * factor : columns.stop * factor]
+    unsure = np.count_nonzero(np.abs(fine) < UNIT) / _pixel_size(evidence.mask)
+    unsure_survey = np.count_nonzero(np.abs(coarse[rows, columns]) < 1) * factor
+    if unsure > _MOST_UNSURE * length or unsure_survey > _MOST_UNSURE_SURVEY * length:
+        return True
+    kept = sum(leaf.area_px for leaf in leaves) / zoom.prod()
+    return bool(kept < (1 - _MOST_LEFT_OUT) * np.count_nonzero(coarse > 1) * factor**2)
 
 
 def _pixel_size(image: np.ndarray) -> float:

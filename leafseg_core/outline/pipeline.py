@@ -14,7 +14,7 @@ from .evidence import Evidence, weigh
 from .joining import join_pieces
 from .natural import find_among_foliage
 from .refine import MARKED, quantise
-from .result import Leaf, Segmentation
+from .result import Segmentation
 from .stalks import missed_stalks
 from .strokes import LEAF, at_size
 
@@ -54,7 +54,9 @@ def _outline(photo: Photo, evidence: Evidence, strokes: np.ndarray | None, taps:
     pieces, is_leaf = _gather(evidence, log_odds, mask, among_foliage)
     if is_plain and (stalks := missed_stalks(evidence, pieces, is_leaf)) is not None:
         pieces, is_leaf = _gather(evidence, log_odds, mask | (stalks & (log_odds > -MARKED)), among_foliage)
-    leaves = _draw_leaves(pieces, _toggled(pieces, is_leaf, hints, points), log_odds, zoom)
+    chosen = np.flatnonzero(_toggled(pieces, is_leaf, hints, points))
+    drawn = (draw_leaf(pieces.runs[pieces.owner == piece], evidence, log_odds, zoom) for piece in chosen)
+    leaves = tuple(sorted(drawn, key=lambda leaf: -leaf.area_px))
     is_corrected = marks is not None or bool(points)
     warnings = doubts.find_doubts(evidence, leaves, zoom, is_corrected) if is_plain or among_foliage else (doubts.BUSY,)
     return Segmentation(photo, leaves, warnings, is_plain, evidence)
@@ -93,8 +95,3 @@ def _toggled(pieces: Components, is_leaf: np.ndarray, hints: Taps, points: Taps)
         if (piece := piece_at(pieces, point)) is not None:
             is_leaf[piece] ^= True
     return is_leaf
-
-
-def _draw_leaves(pieces: Components, is_leaf: np.ndarray, log_odds: np.ndarray, zoom: np.ndarray) -> tuple[Leaf, ...]:
-    drawn = (draw_leaf(pieces.runs[pieces.owner == piece], log_odds, zoom) for piece in np.flatnonzero(is_leaf))
-    return tuple(sorted(drawn, key=lambda leaf: -leaf.area_px))

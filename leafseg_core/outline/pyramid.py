@@ -9,7 +9,7 @@ _LOW_BITS_CLEARED = np.uint32(0xFEFEFEFE)
 
 def build_pyramid(rgb: np.ndarray) -> list[np.ndarray]:
     """Levels from the coarsest to the finest, at least three. A thumbnail is enlarged to give that many."""
-    levels = [_pack(rgb)]
+    levels = [pack(rgb)]
     while max(levels[0].shape) <= 2 * COARSEST_SIDE:
         levels[0] = levels[0].repeat(2, 0).repeat(2, 1)
     while max(levels[0].shape) > COARSEST_SIDE:
@@ -28,7 +28,7 @@ def green(pixels: np.ndarray) -> np.ndarray:
     return (pixels >> 8 & 255).astype(np.float32)
 
 
-def _pack(rgb: np.ndarray) -> np.ndarray:
+def pack(rgb: np.ndarray) -> np.ndarray:
     """Reads four bytes at each pixel. The fourth, a canvas's alpha or the next pixel's red, is never used."""
     pixels = rgb.reshape(-1, 3)
     if pixels.strides[1] != 1 or pixels.strides[0] < 3:

@@ -63,7 +63,7 @@ def _has_stray_line(evidence: Evidence, mask: np.ndarray) -> bool:
     factor = 1 << (len(evidence.levels) - 1)
     near = dilate(mask[:: factor // 4, :: factor // 4], 4)[::4, ::4]
     is_line = _darkness(green(evidence.levels[0]), 1) > 0.04
-    return np.count_nonzero(is_line & ~near & dilate(near, 2)) > 1
+    return bool(np.count_nonzero(is_line & ~near & dilate(near, 2)) > 1)
 
 
 def _darkness(channel: np.ndarray, radius: int) -> np.ndarray:

@@ -9,6 +9,7 @@ from ..imaging.morphology import dilate
 from ..imaging.unet import Weights, run_unet
 from .checks import has_leaf_colour, is_edgeless
 from .pyramid import planes
+from .sheet import find_sheet
 
 CELL = 2  # a cell's side in pixels of the coarsest level
 CLASSES = ("clutter", "shadow", "glare")  # told for each cell, after the leaf's share of each of its pixels
@@ -25,13 +26,16 @@ class Survey:
     leaf_colour: np.ndarray  # of the leaf nearby
     paper_colour: np.ndarray  # of whatever is nearby and no leaf
     classes: np.ndarray  # the share of each of CLASSES; clutter is all that is neither leaf nor sheet
+    sees_whole_sheet: bool
 
 
 def survey(levels: list[np.ndarray], weights: Weights) -> Survey:
     rows, columns = cell_count(levels[0].shape)
     # In a narrow picture everything is near the frame, where the network expects rulers. So widen it.
     top, left = (max(0, max(rows, columns) // 2 - side) for side in (rows, columns))
-    widened = extend(extend(levels[1], 2 * CELL * top, 0), 2 * CELL * left, 1)
+    sheet = find_sheet(levels[0])
+    seen = sheet.without_table(levels[1]) if sheet else levels[1]
+    widened = extend(extend(seen, 2 * CELL * top, 0), 2 * CELL * left, 1)
     outputs = run_unet(weights, network_inputs(widened))[0][top : top + rows, left : left + columns]
     log_odds = outputs[..., : CELL**2].reshape(rows, columns, CELL, CELL).swapaxes(1, 2).reshape(rows * CELL, -1)
     classes = probability(outputs[..., CELL**2 :].transpose(2, 0, 1))
@@ -41,8 +45,14 @@ def survey(levels: list[np.ndarray], weights: Weights) -> Survey:
     is_alike = has_leaf_colour(log_odds, pixels)
     log_odds[is_alike] = _SETTLED
     classes[0] *= ~dilate(is_alike, 2 * CELL)[::CELL, ::CELL]
+    if sheet:
+        is_table = ~whole_cells(sheet.covers, CELL)
+        log_odds[is_table] = -_SETTLED
+        classes[0][is_table[::CELL, ::CELL]] = 1
     height, width = levels[0].shape
-    return Survey(log_odds[:height, :width], *_nearby_colours(colours, probability(log_odds)), classes)
+    return Survey(
+        log_odds[:height, :width], *_nearby_colours(colours, probability(log_odds)), classes, sheet is not None
+    )
 
 
 def probability(log_odds: np.ndarray) -> np.ndarray:

@@ -49,9 +49,22 @@ def test_a_hole_is_a_hole_and_a_lesion_is_not():
     assert found.area_px == pytest.approx((LEAF - hole).sum(), rel=0.005)
 
 
+def test_ink_is_no_hole():
+    ink = coverage([line((300, 270), (400, 240), 14)])
+    assert segment(photo((LEAF, (90, 130, 70)), (ink, (35, 35, 40)))).leaves[0].holes == ()
+
+
 def test_a_leaf_that_reaches_the_table_survives():
     table = coverage([line((620, -50), (620, 600), 170)])
     assert overlap(segment(photo((table, (85, 50, 28)), (LEAF, GREEN))).mask, LEAF > 0.5) > 0.97
+
+
+@pytest.mark.parametrize("table", [(115, 80, 55), (60, 60, 62)])
+def test_a_whole_sheet_on_a_table_is_no_leaf(table):
+    sheet, share = coverage([line((230, 370), (480, 150), 250)]), coverage([blade((300, 300), (410, 220), 70)])
+    result = segment(photo((sheet, (228, 225, 218)), (share, GREEN), paper=table))
+    assert [found.area_px for found in result.leaves] == pytest.approx([share.sum()], rel=0.01)
+    assert codes(result) == []
 
 
 def test_scale_dots_and_a_ruler_are_no_leaves():

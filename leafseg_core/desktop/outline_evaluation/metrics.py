@@ -26,8 +26,8 @@ class Truth:
         self._hocs = hocs(mask) if mask.any() else None
 
     def score(self, found: np.ndarray) -> dict[str, float]:
-        hits, boundary = np.count_nonzero(found & self.mask), _boundary(found)
-        sizes = np.count_nonzero(found), np.count_nonzero(self.mask)
+        hits, boundary = int((found & self.mask).sum()), _boundary(found)
+        sizes = int(found.sum()), int(self.mask.sum())
         return {
             "accuracy": float(np.mean(found == self.mask)),
             "precision": hits / max(sizes[0], 1),

@@ -71,23 +71,25 @@ def write_html(evaluation: Evaluation, path: Path) -> None:
 
 
 def _box_plot(ranking: list[Variant], scores: np.ndarray) -> tuple[str, str]:
-    axes = Figure((6, 4), layout="constrained").subplots()
+    figure = Figure((6, 4), layout="constrained")
+    axes = figure.subplots()
     axes.boxplot(
         list(scores[::-1]), tick_labels=[variant.method for variant in ranking[::-1]], orientation="horizontal"
     )
     axes.set_xlabel(METRICS[_RANKED_BY])
-    return "Boundary F of each method", _svg(axes.figure)
+    return "Boundary F of each method", _svg(figure)
 
 
 def _time_plot(times: dict[str, np.ndarray]) -> tuple[str, str]:
-    axes = Figure((6.5, 4), layout="constrained").subplots()
+    figure = Figure((6.5, 4), layout="constrained")
+    axes = figure.subplots()
     for (name, milliseconds), marker in zip(times.items(), "osv^Dx+*<>Pp", strict=False):
         axes.loglog(TIMED_SIDES, milliseconds, marker=marker, label=name)
     axes.set_xticks(TIMED_SIDES, map(str, TIMED_SIDES))
     axes.set_xticks([], minor=True)
     axes.set(xlabel="Long side (px)", ylabel="Time on one thread (ms)")
-    axes.figure.legend(loc="outside right center", fontsize=8)
-    return "Time against image size", _svg(axes.figure)
+    figure.legend(loc="outside right center", fontsize=8)
+    return "Time against image size", _svg(figure)
 
 
 def _svg(figure: Figure) -> str:

@@ -92,6 +92,6 @@ def soften(image: np.ndarray, sigma: float) -> np.ndarray:
     return cv2.resize(cv2.GaussianBlur(small, (0, 0), 1.5), size)
 
 
-def mix(picture: np.ndarray, colour: np.ndarray, share: np.ndarray) -> None:
+def mix(picture: np.ndarray, colour: np.ndarray, share: np.ndarray | float) -> None:
     """Lay a colour or another picture over a (3, H, W) picture, in place."""
     picture += ((colour[:, None, None] if colour.ndim == 1 else colour) - picture) * share

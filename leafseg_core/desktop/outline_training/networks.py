@@ -80,7 +80,8 @@ def _survey_sample(dice: Dice, lesson: Lesson, turn: int) -> tuple[np.ndarray, n
 
 
 def fit_refiners(lessons: Sequence[Lesson], survey_weights: Weights, steps: int) -> dict[str, np.ndarray]:
-    dice, weights = Dice(2), {}
+    dice = Dice(2)
+    weights: dict[str, np.ndarray] = {}
     doublings = [_first_step(lesson, survey_weights) for lesson in tqdm(lessons, "Surveying", mininterval=5)]
     for number, widths in enumerate(_REFINER_WIDTHS):
         samples = []

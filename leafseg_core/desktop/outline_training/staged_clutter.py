@@ -73,10 +73,8 @@ def _add_strip(dice: Dice, picture: np.ndarray, clutter: np.ndarray) -> None:
     inset = dice.pick([dice.between(-0.6, 0) * thickness, 0, dice.between(0, 0.15) * height])
     place = cv2.getRotationMatrix2D((0, 0), dice.pick([0, dice.between(-2, 2), dice.between(-12, 12)]), 1)
     place[:, 2] = dice.between(0, width - length), inset
-    strip = strip[:: dice.pick([1, -1])] * dice.pick([1, 1.1, dice.between(0.12, 0.6)])
-    layers = cv2.warpAffine(
-        np.dstack([strip / 255, np.ones(strip.shape[:2])]).astype(np.float32), place, (width, height)
-    )
+    lit = strip[:: dice.pick([1, -1])] * dice.pick([1, 1.1, dice.between(0.12, 0.6)])
+    layers = cv2.warpAffine(np.dstack([lit / 255, np.ones(strip.shape[:2])]).astype(np.float32), place, (width, height))
     picture *= 1 - layers[..., 3]
     picture += layers[..., :3].transpose(2, 0, 1)
     np.maximum(clutter, layers[..., 3], out=clutter)

@@ -60,7 +60,7 @@ def _turned(dice: Dice, cut_out: np.ndarray, length: int) -> tuple[np.ndarray, n
     zoom = length / max(cut_out.shape)
     size = [max(2, round(side * zoom * dice.between(0.85, 1))) for side in cut_out.shape[1::-1]]
     small = cv2.resize(cut_out, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR)
-    side = int(np.hypot(*size)) + 4
+    side = int(np.hypot(size[0], size[1])) + 4
     turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), dice.between(0, 360), 1)
     turn[:, 2] += (side - np.array(size)) / 2
     colour = cv2.warpAffine(small[..., :3], turn, (side, side), borderMode=cv2.BORDER_REPLICATE)
@@ -182,10 +182,10 @@ def _recolour(dice: Dice, colour: np.ndarray, alpha: np.ndarray, length: int) ->
         mix(
             colour,
             dice.colour((45, 150), (0.1, 0.45), (0.45, 0.85))[:, None, None] * relief**0.4,
-            np.float32(dice.between(0.6, 1)),
+            dice.between(0.6, 1),
         )
     elif kind < 0.5:
-        mix(colour, green(dice)[:, None, None] * relief, np.float32(dice.between(0.5, 1)))
+        mix(colour, green(dice)[:, None, None] * relief, dice.between(0.5, 1))
     else:
         colour *= (dice.tint(0.12) * dice.scale(0.55, 1.4))[:, None, None]
 

@@ -177,7 +177,7 @@ def _light(dice: Dice, picture: np.ndarray) -> np.ndarray:
         else:  # sun through a canopy
             hand = (dice.clouds(shape, shape[1] * dice.between(0.06, 0.2)) < dice.between(0, 1.2)).astype(np.float32)
         hand = soften(hand, shape[1] * dice.scale(0.002, 0.04)) * dice.between(0.15, 0.65)
-        picture *= 1 - hand * (dice.tint(0.08) * np.float32([1.04, 1, 0.93]))[:, None, None]
+        picture *= 1 - hand * (dice.tint(0.08) * np.array([1.04, 1, 0.93], np.float32))[:, None, None]
     return hand
 
 
