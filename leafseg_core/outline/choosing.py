@@ -10,7 +10,7 @@ from ..imaging.contours import trace
 from ..imaging.morphology import dilate
 from ..imaging.runs import Runs
 from .evidence import Evidence
-from .pyramid import green
+from .pyramid import planes
 from .refine import MARKED, UNIT
 from .result import Leaf
 from .survey import Survey, probability
@@ -20,6 +20,7 @@ _LEAST_EXTENT = 0.02  # of the photo's long side
 _LONG = 0.15  # a lesser piece of this extent may be a needle, too thin for the survey to be sure of
 _SURE = 1.0  # a piece's mean survey log-odds
 _LEAST_HOLE = 3.0  # pixels
+_DEEPEST_SHADOW = 0.3  # of the paper's brightness
 _TAP_REACH = 0.02  # of the photo's long side
 _SHARES = probability((np.arange(256).astype(np.int8) - 0.5) / UNIT)  # indexed by a log-odds' byte
 
@@ -86,12 +87,13 @@ def draw_leaf(runs: Runs, evidence: Evidence, log_odds: np.ndarray, zoom: np.nda
 
 
 def _is_stain(hole: np.ndarray, evidence: Evidence, log_odds: np.ndarray) -> bool:
-    """On light paper, a "hole" that is darker than the leaf is ink or rot, unless a stroke made it."""
+    """On light paper, a "hole" that is darker than the leaf and than any shadow is ink or rot, unless a stroke made it."""
     survey, runs = evidence.survey, polygons.scan([hole], log_odds.shape)
     middle = (runs.start + runs.stop) // 2
     cell = tuple((hole[0, ::-1] * survey.classes.shape[1:] / log_odds.shape).astype(int).tolist())
-    leaf, paper = survey.leaf_colour[1][cell], survey.paper_colour[1][cell]
-    if paper < leaf or np.mean(green(evidence.levels[-1][runs.row, middle]) < leaf) < 0.75:
+    leaf, paper = (colour[:, cell[0], cell[1]].sum() for colour in (survey.leaf_colour, survey.paper_colour))
+    brightness = planes(evidence.levels[-1][runs.row, middle]).sum(axis=0)
+    if paper < leaf or np.mean(brightness < min(leaf, _DEEPEST_SHADOW * paper)) < 0.75:
         return False
     box = np.s_[runs.row[0] : runs.row[-1] + 1, runs.start.min() : runs.stop.max()]
     return bool(log_odds[box].min() > -MARKED)

@@ -43,11 +43,16 @@ def find_sheet(pixels: np.ndarray) -> Sheet | None:
     is_paper = (np.abs(hue - paper_hue[:, None, None]).max(axis=0) < _OTHER_HUE / 2) & (colours[2] > table[2])
     is_other = np.abs(hue - np.log(table[::2] / table[1])[:, None, None]).max(axis=0) > _OTHER_HUE
     regions = find_components(is_bright | is_other)
-    covers = fill_holes(regions.mask(regions.areas() == regions.areas().max()))
+    largest = regions.areas().argmax()
+    covers = fill_holes(regions.mask(np.arange(regions.count) == largest))
     inside, edge = erode(covers, 2), erode(covers) & ~erode(covers, 2)
     if np.abs(paper_hue).max() > _PAPER_TINT or not edge.any() or covers.mean() > 0.7:
         return None
-    if is_paper[edge].mean() < 0.6 or np.count_nonzero(inside & ~is_paper) < 0.005 * np.count_nonzero(covers):
+    # The lit part of a shaded sheet is bright too, but it runs into the frame and its edge is soft.
+    is_sheet_edge = is_paper & (colours[2] > _BRIGHTER * erode(colours[2], 3))
+    if regions.frame_contact()[largest] > 0.1 * rim.shape[1] or is_sheet_edge[edge].mean() < 0.8:
+        return None
+    if np.count_nonzero(inside & ~is_paper) < 0.005 * np.count_nonzero(covers):
         return None
     weight = is_paper & erode(covers)
     sums = shrink(np.stack([*((colours - 10) * weight), weight], axis=-1), 4)

@@ -42,6 +42,11 @@ def test_a_cast_shadow_is_no_leaf():
     assert overlap(segment(photo((shadow, (10, 10, 20)), (LEAF, GREEN))).mask, LEAF > 0.5) > 0.98
 
 
+def test_a_hand_shadow_is_no_table():
+    lit = blur(coverage([disc((150, -120), 400)]), 8)
+    assert overlap(segment(photo((LEAF, GREEN), light=0.55 + 0.45 * lit)).mask, LEAF > 0.5) > 0.99
+
+
 def test_a_hole_is_a_hole_and_a_lesion_is_not():
     hole, lesion = coverage([disc((330, 260), 18)]), coverage([disc((420, 250), 16)])
     (found,) = segment(photo((LEAF - hole, GREEN), (lesion, (120, 75, 35)))).leaves
