@@ -84,14 +84,16 @@ def report_many(photos: list[Path], count: int, scratch: Path) -> None:
 
 
 def report_single(photo: Path, scratch: Path) -> None:
-    print(f"leafseg --version: {cost('--version').seconds:.2f} s. One JPEG, with process start:")
+    print(f"CPU time. leafseg --version: {cost('--version').cpu_seconds:.2f} s. One JPEG, with process start:")
     small = Image.open(photo).convert("RGB")
     for width, height in ((640, 480), (4032, 3024), (8064, 6048), (16320, 12240), (20000, 15000)):
         file = io.BytesIO()
         small.resize((width, height), Image.Resampling.BILINEAR).save(file, "JPEG", quality=90)
         (scratch / "one.jpg").write_bytes(file.getvalue())
         costs = {command: fresh(command, scratch / "one.jpg") for command in ("segment", "analyze")}
-        figures = "; ".join(f"{name} {spent.seconds:.2f} s, {spent.megabytes:.0f} MB" for name, spent in costs.items())
+        figures = "; ".join(
+            f"{name} {spent.cpu_seconds:.2f} s, {spent.megabytes:.0f} MB" for name, spent in costs.items()
+        )
         refused = "" if (scratch / "out/one.jpg.json").exists() else " (refused)"
         print(f"  {width * height / 1e6:5.1f} MP{refused}: {figures}")
 

@@ -79,7 +79,7 @@ def in_colour(rgb):
         "cmyk.jpg": saved(image.convert("CMYK"), "JPEG", quality=92),
         "really-a-png.jpg": saved(rgb, "PNG"),
         "palette.png": saved(image.quantize(), "PNG"),
-        "linear.png": saved(np.uint8((rgb / 255) ** 2.2 * 255 + 0.5), "PNG", pnginfo=linear),
+        "linear.png": saved(np.uint8(((rgb / 255 + 0.055) / 1.055) ** 2.4 * 255 + 0.5), "PNG", pnginfo=linear),
         "16-bit.png": png_of(width, height, 16, 2, [row.repeat(2).tobytes() for row in rgb]),
         "lzw.tif": saved(rgb, "TIFF", compression="tiff_lzw"),
         "plain.bmp": saved(rgb, "BMP"),

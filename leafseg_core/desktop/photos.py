@@ -152,8 +152,12 @@ def _in_srgb(image: Image.Image, info: dict) -> Image.Image:
         if transform := _to_srgb(profile, image.mode):
             return transform.apply(image)
     elif (gamma := info.get("gamma")) and "srgb" not in info and not math.isclose(gamma, 1 / 2.2, rel_tol=0.05):
-        image = image.point(lambda level: 255 * (level / 255) ** (1 / (2.2 * gamma)))  # a PNG's own curve
+        image = image.point(lambda level: _srgb_level((level / 255) ** (1 / gamma)))  # a PNG's own curve
     return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def _srgb_level(light: float) -> float:
+    return 255 * (12.92 * light if light < 0.0031308 else 1.055 * light ** (1 / 2.4) - 0.055)
 
 
 @lru_cache(maxsize=8)

@@ -87,7 +87,7 @@ class Job:
         strokes = self._strokes_file(source)
         result = self._earlier_result(source)
         if result and result["fingerprint"] == self._fingerprint(file, edits, strokes):
-            return Outcome(source.name, _entry(source, record) | {"result": result}, reused=True)
+            return Outcome(source.name, _entry(source, record) | {"result": _without_points(result)}, reused=True)
 
         photo = decode_photo(file, source.name)  # before any fingerprint, which would read a refused file whole
         corrections = Edits.from_json(edits)
@@ -98,7 +98,7 @@ class Job:
         text = json.dumps(result, separators=(",", ":"), allow_nan=False)
         files = {MASK: mask_png(result), SVG: outline_svg(result).encode(), OVERLAY: overlay_jpeg(photo, result)}
         self._write(source, files | {JSON: text.encode()})
-        return Outcome(source.name, _entry(source, record) | {"result": result})
+        return Outcome(source.name, _entry(source, record) | {"result": _without_points(result)})
 
     def _would_replace_sidecar(self, source: Source) -> bool:
         """Photo libraries export a photo's details beside it, under the very name that its result takes."""
@@ -182,6 +182,12 @@ def _matching_picture(path: Path, photo: Photo) -> Photo:
             f"but their photo is {photo.width} x {photo.height}"
         )
     return picture
+
+
+def _without_points(result: Json) -> Json:
+    """They are most of a result, and no use to the parent process that it is copied to."""
+    bulky = ("outline", "holes", "axis", "leaflets", "measured")
+    return result | {"leaves": [{key: leaf[key] for key in leaf.keys() - bulky} for leaf in result["leaves"]]}
 
 
 def _entry(source: Source, record: Json) -> Json:
