@@ -34,13 +34,11 @@
         await pyodide.loadPackage("${folder}${wheel}");
         pyodide.runPython("import numpy");
         postMessage("ready");`;
-      const start = performance.now();
       const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })), {
         type: "module",
       });
       await new Promise((resolve) => worker.addEventListener("message", resolve));
-      worker.terminate();
-      return performance.now() - start;
+      return performance.now();
     },
 
     async journey(jpeg) {

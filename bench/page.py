@@ -72,15 +72,17 @@ def report_download(page: Page, site: Path, url: str) -> None:
 def report_start(page: Page, site: Path, url: str) -> None:
     stock = shutil.copytree(PYODIDE, site.parent / "stock")
     wheel = Path(shutil.copy(next(wheels().glob("numpy*")), stock))
-    times = []
-    for _ in range(5):
+
+    def visit(address: str, probe: str) -> float:
+        """Both clocks run from navigation, and neither start finds the other's compiled code in memory."""
         page.goto("about:blank")
         page.wait_for_timeout(1000)
-        page.goto(url)
-        ours = page.evaluate("probes.pythonReady()")
-        page.wait_for_timeout(2000)  # for the rehearsal, which would slow the other start
-        times.append((ours, page.evaluate("(given) => probes.startStock(...given)", [f"{url}../stock/", wheel.name])))
-    ours, theirs = np.median(times, axis=0)
+        page.goto(address)
+        return page.evaluate(probe)
+
+    start_stock = f"probes.startStock(location.href, '{wheel.name}')"
+    times = [(visit(f"{url}../stock/", start_stock), visit(url, "probes.pythonReady()")) for _ in range(5)]
+    theirs, ours = np.median(times, axis=0)
     print(f"Start from cache: {ours:.0f} ms; stock Pyodide and NumPy {theirs:.0f} ms; ratio {ours / theirs:.2f}")
 
 

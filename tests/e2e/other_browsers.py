@@ -46,7 +46,7 @@ def check_photo(driver, path, colour):
     visible(driver, "[data-testid=outline]")
     visible(driver, "[data-testid=results][data-busy=false]")
     assert [alert.text for alert in driver.find_elements(By.CSS_SELECTOR, "[role=alert], .toast")] == []
-    summaries = [element.text for element in driver.find_elements(By.CLASS_NAME, "tab-summary")]
+    summaries = [element.get_property("textContent") for element in driver.find_elements(By.CLASS_NAME, "tab-summary")]
     assert summaries[0] == "1 leaf"
     assert "–" not in summaries
     box = driver.execute_script("const { x, y, width } = document.querySelector('.edge').getBBox(); return [x, width]")
