@@ -98,5 +98,5 @@ export async function finishPack({ id, title, trees = [] }) {
   });
   const species = new Set(taught.map(({ label, scientific }) => scientific || label)).size;
   await changePack(id, (pack) => ({ ...pack, species, in_use: true, outdated: false }), { [id]: bytes });
-  navigator.storage.persist?.();
+  navigator.storage?.persist?.();
 }

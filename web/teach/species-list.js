@@ -127,7 +127,7 @@ async function importPack(file) {
     await changePack(id, () => ({ id, title: title || file.name, species: species.length, in_use: true }), {
       [id]: bytes,
     });
-    navigator.storage.persist?.();
+    navigator.storage?.persist?.();
     toast(`Leaves are now named from ${title || file.name} too.`);
   } catch (error) {
     toast(`${file.name}: ${/** @type {Error} */ (error).message}`);
