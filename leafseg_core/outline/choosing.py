@@ -87,7 +87,7 @@ def draw_leaf(runs: Runs, evidence: Evidence, log_odds: np.ndarray, zoom: np.nda
 
 
 def _is_stain(hole: np.ndarray, evidence: Evidence, log_odds: np.ndarray) -> bool:
-    """On light paper, a "hole" that is darker than the leaf and than any shadow is ink or rot, unless a stroke made it."""
+    """On light paper, a "hole" darker than the leaf and than any shadow is ink or rot, unless a stroke made it."""
     survey, runs = evidence.survey, polygons.scan([hole], log_odds.shape)
     middle = (runs.start + runs.stop) // 2
     cell = tuple((hole[0, ::-1] * survey.classes.shape[1:] / log_odds.shape).astype(int).tolist())
