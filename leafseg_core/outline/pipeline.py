@@ -1,6 +1,7 @@
 """The outline stage from end to end: evidence, corrections, pieces, leaves, doubts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,12 +14,14 @@ from .corrections import apply_marks
 from .evidence import Evidence, weigh
 from .joining import join_pieces
 from .natural import find_among_foliage
-from .refine import MARKED, quantise
+from .refine import MARKED, UNIT, quantise
 from .result import Segmentation
 from .stalks import missed_stalks
 from .strokes import LEAF, at_size
 
 Taps = Sequence[Sequence[float]]
+Gathered = tuple[Components, np.ndarray]
+_STALK = 2 * UNIT  # log-odds that the cut cannot overturn
 _FOLIAGE_EDGE = 8  # log-odds from one side of that mask's edge to the other
 
 
@@ -29,31 +32,42 @@ def segment(photo: np.ndarray | Photo, strokes: np.ndarray | None = None, taps: 
     Each (x, y) of `taps` drops the leaf that is there, or adds the one that was left out.
     """
     photo = as_photo(photo)
-    return _outline(photo, weigh(photo.rgb), strokes, taps)
+    return _outline(photo, *_first_look(photo), strokes, taps)
 
 
 def correct(segmentation: Segmentation, strokes: np.ndarray | None = None, taps: Taps = ()) -> Segmentation:
     """What `segment` gives for the same photo with these corrections in place of any earlier ones, but sooner."""
-    return _outline(segmentation.photo, segmentation.evidence, strokes, taps)
+    return _outline(segmentation.photo, segmentation.evidence, None, strokes, taps)
 
 
-def _outline(photo: Photo, evidence: Evidence, strokes: np.ndarray | None, taps: Taps) -> Segmentation:
+def _first_look(photo: Photo) -> tuple[Evidence, Gathered]:
+    """The evidence with any missed stalks put in, and its pieces."""
+    evidence = weigh(photo.rgb)
+    gathered = _gather(evidence, evidence.log_odds, evidence.mask)
+    stalks = missed_stalks(evidence, *gathered)
+    if stalks is None:
+        return evidence, gathered
+    log_odds = np.where(stalks & ~evidence.mask, np.int8(_STALK), evidence.log_odds)
+    evidence = replace(evidence, log_odds=log_odds, mask=evidence.mask | stalks)
+    return evidence, _gather(evidence, log_odds, evidence.mask)
+
+
+def _outline(
+    photo: Photo, evidence: Evidence, gathered: Gathered | None, strokes: np.ndarray | None, taps: Taps
+) -> Segmentation:
     is_plain = doubts.has_plain_background(evidence)
     zoom = np.array([photo.width, photo.height]) / evidence.mask.shape[::-1]
     points = (np.array(taps, float).reshape(-1, 2) / zoom).tolist()
     marks = None if strokes is None or not strokes.any() else at_size(strokes, evidence.mask.shape)
     among_foliage = not is_plain and marks is not None and bool((marks == LEAF).any())
     hints = [] if among_foliage else _taps_on_nothing(evidence.mask, points)
+    log_odds, mask = evidence.log_odds, evidence.mask
     if marks is not None and among_foliage:
-        log_odds, mask = _follow_strokes(photo, marks)
+        (log_odds, mask), gathered = _follow_strokes(photo, marks), None
     elif marks is not None or hints:
-        log_odds, mask = apply_marks(evidence, marks, hints)
-    else:
-        log_odds, mask = evidence.log_odds, evidence.mask
+        (log_odds, mask), gathered = apply_marks(evidence, marks, hints), None
 
-    pieces, is_leaf = _gather(evidence, log_odds, mask, among_foliage)
-    if is_plain and (stalks := missed_stalks(evidence, pieces, is_leaf)) is not None:
-        pieces, is_leaf = _gather(evidence, log_odds, mask | (stalks & (log_odds > -MARKED)), among_foliage)
+    pieces, is_leaf = gathered or _gather(evidence, log_odds, mask, among_foliage)
     chosen = np.flatnonzero(_toggled(pieces, is_leaf, hints, points))
     drawn = (draw_leaf(pieces.runs[pieces.owner == piece], evidence, log_odds, zoom) for piece in chosen)
     leaves = tuple(sorted(drawn, key=lambda leaf: -leaf.area_px))
@@ -62,9 +76,7 @@ def _outline(photo: Photo, evidence: Evidence, strokes: np.ndarray | None, taps:
     return Segmentation(photo, leaves, warnings, is_plain, evidence)
 
 
-def _gather(
-    evidence: Evidence, log_odds: np.ndarray, mask: np.ndarray, among_foliage: bool
-) -> tuple[Components, np.ndarray]:
+def _gather(evidence: Evidence, log_odds: np.ndarray, mask: np.ndarray, among_foliage: bool = False) -> Gathered:
     """The mask's pieces once those of one leaf are joined, and which of them are leaves."""
     pieces = find_components(mask)
     joined = join_pieces(pieces, mask, log_odds, evidence.levels[-1], among_foliage) if pieces.count > 1 else None
