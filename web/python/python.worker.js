@@ -24,6 +24,11 @@ function invoke(method, ...values) {
     throw explained(/** @type {Error} */ (error));
   } finally {
     for (const value of converted) if (value instanceof pyodide.ffi.PyProxy) value.destroy();
+    // A call's bytes are this worker's own copies. Left to the collector, an export's would pile up by tens of MB.
+    if (method === "call") {
+      for (const { buffer } of Object.values(/** @type {object} */ (values[2])))
+        buffer.detached || buffer.transfer?.(0);
+    }
   }
 }
 
