@@ -9,9 +9,10 @@ PYTHON = "Pyodide holds CPython, under the Python Software Foundation License: h
 
 
 def licences() -> str:
+    notices = sorted((ROOT / "leafseg_core/models").glob("*NOTICE.md"))
     parts = {
         "leafseg": (ROOT / "LICENSE").read_text("utf-8"),
-        "leafseg's trained parameters": (ROOT / "leafseg_core/models/NOTICE.md").read_text("utf-8"),
+        "leafseg's trained parameters": "\n".join(path.read_text("utf-8") for path in notices),
         "Python": PYTHON,
     }
     for folder in sorted(site_packages().glob("*.dist-info")):

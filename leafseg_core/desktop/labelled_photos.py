@@ -8,9 +8,9 @@ import click
 import numpy as np
 from PIL import Image
 
+from .folders import MODELS
 from .photos import read_photo
 
-MODELS = Path(__file__).parents[1] / "models"
 _TRAINED_ON = "outline-trained-on.json"
 
 

@@ -15,7 +15,6 @@ from leafseg_core.imaging.photo import Photo
 
 Answer = TypeVar("Answer")
 
-FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 jobs_option = click.option(
     "--jobs", type=click.IntRange(min=1), default=usable_cores, help="Photos at a time. [default: every core]"
 )

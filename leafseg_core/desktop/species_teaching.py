@@ -10,8 +10,9 @@ import click
 from tqdm import tqdm
 
 from leafseg_core.desktop.batch.files import whole_file
+from leafseg_core.desktop.folders import FOLDER
 from leafseg_core.desktop.photos import PhotoError, read_photo
-from leafseg_core.desktop.species_photos import FOLDER, each_photo, jobs_option, labelled_photos, measured
+from leafseg_core.desktop.species_photos import each_photo, jobs_option, labelled_photos, measured
 from leafseg_core.export.teaching import lesson_of
 from leafseg_core.species.names import Names, names_of
 from leafseg_core.species.pack_file import MOST_LEAVES, Lesson, write_pack

@@ -6,14 +6,12 @@ from pathlib import Path
 import click
 import numpy as np
 
-import leafseg_core
+from leafseg_core.desktop.folders import FOLDER, MODELS
 from leafseg_core.desktop.labelled_photos import find_pairs, read_pair
 from leafseg_core.desktop.photos import read_photo
 from leafseg_core.leaflets import reading
 from leafseg_core.outline import natural
 
-MODELS = Path(leafseg_core.__file__).parent / "models"
-FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 

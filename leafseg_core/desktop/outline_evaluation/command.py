@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+from ..folders import FOLDER
+
 _TIMED_PHOTOS = 3
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+from ..folders import FOLDER, MODELS
+
 _MOST_PHOTOS = 1000  # of each kind; all are held in memory
 
 
@@ -32,7 +33,7 @@ def outline(
     from ...outline.paper.method import FILE_NAME
     from ..batch.files import whole_files
     from ..batch.sources import find_sources
-    from ..labelled_photos import MODELS, find_pairs, read_pair, record_trained_on
+    from ..labelled_photos import find_pairs, read_pair, record_trained_on
     from ..photos import read_photo
     from .paper_parameters import learn_parameters
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from leafseg_core.desktop.species_photos import FOLDER, jobs_option
+from leafseg_core.desktop.folders import FOLDER
+from leafseg_core.desktop.species_photos import jobs_option
 
 NEEDED = (
     "species/train",
