@@ -246,3 +246,18 @@ def test_a_phone_shares_the_backup_and_a_refused_share_backs_up_nothing(app):
     expect(app.get_by_test_id("notebook-status")).to_contain_text("1 not backed up")
     button(app, "Backup").click()
     expect(app.get_by_test_id("notebook-status")).to_contain_text("all backed up")
+
+
+def test_a_batch_is_given_its_scale_afterwards(app):
+    offer_many(app, {"a.png": round_leaf(100), "b.png": round_leaf(50)})
+    queue_report(app)
+    button(app, "Give them a scale").click()
+    app.get_by_label("Scale from").select_option("dpi")
+    app.get_by_label("Dots per inch").fill("254")
+    button(app, "Use for these").click()
+    expect(app.get_by_test_id("record").filter(has_text="cm²")).to_have_count(2)
+    queue_report(app)
+    expect(app.get_by_text("Some sizes are in pixels")).to_have_count(0)
+    with zipfile.ZipFile(io.BytesIO(export(app, "Backup"))) as backup:
+        table = rows(backup.read("leaves.csv"))
+    assert sorted(float(row["area_cm2"]) for row in table) == pytest.approx([np.pi / 4, np.pi], rel=0.02)

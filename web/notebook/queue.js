@@ -7,6 +7,9 @@ import { findRecords, readAnalysis, readPhoto } from "./lookup.js";
 
 /** @typedef {{name: string, collectionId: string, open: () => Promise<Session>}} Task */
 
+/** @param {import("./database.js").LeafRecord} record */
+export const lacksScale = ({ summary }) => summary?.unit === "px";
+
 /** Fires "change". The figures stay after a run, until `dismiss`. */
 class Queue extends EventTarget {
   done = 0;
@@ -30,13 +33,31 @@ class Queue extends EventTarget {
    * @param {string} collectionId
    */
   async finishWaiting(collectionId) {
-    const waiting = (await findRecords(collectionId)).filter((record) => !record.summary);
+    this.#redo((await findRecords(collectionId)).filter((record) => !record.summary));
+  }
+
+  /**
+   * Measures again the records that have only pixels. Those with a scale keep it.
+   * @param {string} collectionId
+   * @param {object} scale
+   */
+  async giveScale(collectionId, scale) {
+    this.#redo((await findRecords(collectionId)).filter(lacksScale), { scale });
+  }
+
+  /**
+   * @param {import("./database.js").LeafRecord[]} records
+   * @param {object} [patch] Edits to replace.
+   */
+  #redo(records, patch) {
     this.#add(
-      waiting.map((record) => ({
+      records.map((record) => ({
         name: record.file,
-        collectionId,
-        open: async () =>
-          Session.open(await readPhoto(record), { record, edits: (await readAnalysis(record.id)).edits }),
+        collectionId: record.collection_id,
+        open: async () => {
+          const { edits } = await readAnalysis(record.id);
+          return Session.open(await readPhoto(record), { record, edits: { ...edits, ...patch } });
+        },
       })),
     );
   }

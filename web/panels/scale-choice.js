@@ -60,9 +60,11 @@ export const rememberedScale = () => JSON.parse(localStorage.getItem(STORAGE_KEY
 /**
  * @param {Spec} current
  * @param {(spec: Spec) => void} use
+ * @param {boolean} [isForMany] A ruler needs taps on each photo, so it is not offered then.
  */
-export function chooseScale(current, use) {
-  let { kind } = current;
+export function chooseScale(current, use, isForMany = false) {
+  const offered = Object.entries(KINDS).filter(([value]) => !isForMany || value !== "ruler");
+  let kind = isForMany && current.kind === "ruler" ? "sheet" : current.kind;
   openDialog({
     title: "Scale",
     render(dialog) {
@@ -86,7 +88,7 @@ export function chooseScale(current, use) {
       return html`<form class="stack" @submit=${submit}>
         <label class="field">Scale from
           <select @change=${pick}>
-            ${Object.entries(KINDS).map(
+            ${offered.map(
               ([value, { name }]) => html`<option value=${value} ?selected=${value === kind}>${name}</option>`,
             )}
           </select>
@@ -94,7 +96,7 @@ export function chooseScale(current, use) {
         <p class="muted">${help}</p>
         ${figure ? figureField(figure, known) : nothing}
         ${kind === "sheet" ? sheetButtons() : nothing}
-        <button class="button primary">Use for this and later photos</button>
+        <button class="button primary">Use for ${isForMany ? "these" : "this"} and later photos</button>
       </form>`;
     },
   });

@@ -4,6 +4,7 @@ import { live } from "lit-html/directives/live.js";
 import { repeat } from "lit-html/directives/repeat.js";
 import { Clock, FolderPlus, Settings, Share, Trash2, TriangleAlert } from "lucide-static";
 import { openPhoto } from "../../editor/editor.js";
+import { chooseScale, rememberedScale } from "../../panels/scale-choice.js";
 import { nextPhotoButtons } from "../../shell/pickers.js";
 import { confirmDialog } from "../../ui/dialog.js";
 import { icon, iconButton } from "../../ui/icon.js";
@@ -11,7 +12,7 @@ import { openScreen } from "../../ui/screens.js";
 import { listCollections } from "../collections.js";
 import { watch } from "../database.js";
 import { findRecords, readAnalysis, readPhoto } from "../lookup.js";
-import { queue } from "../queue.js";
+import { lacksScale, queue } from "../queue.js";
 import { changeRecord, emptyBin } from "../records.js";
 import { changeSettings, readSettings } from "../settings.js";
 import { isDoubtful } from "../tally.js";
@@ -106,6 +107,7 @@ class NotebookScreen {
               <button class="button small" @click=${() => reporting(queue.finishWaiting(collection.id))}>Finish</button></div>`
           : nothing
       }
+      ${records.some(lacksScale) && !queue.isRunning ? scaleOffer(collection.id) : nothing}
       ${areaPlot(tally)}
       <input type="search" aria-label="Search" placeholder="Search ids, notes and species" ?hidden=${!tally.records} .value=${search}
         @input=${(/** @type {Event} */ event) => this.#ask({ search: fieldOf(event).value })}>
@@ -158,6 +160,13 @@ class NotebookScreen {
     if (records.length <= limit) return nothing;
     return html`<button class="button" @click=${() => this.#ask({ limit: limit * 3 })}>Show more</button>`;
   }
+}
+
+/** @param {string} collectionId */
+function scaleOffer(collectionId) {
+  const choose = () => chooseScale(rememberedScale(), (spec) => reporting(queue.giveScale(collectionId, spec)), true);
+  return html`<div class="row"><span class="grow muted">Some sizes are in pixels.</span>
+    <button class="button small" @click=${choose}>Give them a scale</button></div>`;
 }
 
 /** @param {LeafRecord} record */
