@@ -4,6 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 COARSEST_SIDE = 140  # the coarsest level's long side is at most this, and more than half of it
+_BAND = 64  # rows at a time, which stay in the processor's cache
 _LOW_BITS_CLEARED = np.uint32(0xFEFEFEFE)
 
 
@@ -40,6 +41,11 @@ def pack(rgb: np.ndarray) -> np.ndarray:
 
 
 def _halve(level: np.ndarray) -> np.ndarray:
+    bands = range(0, len(level), _BAND)
+    return np.concatenate([_halve_band(level[top : top + _BAND]) for top in bands])
+
+
+def _halve_band(level: np.ndarray) -> np.ndarray:
     """Means of 2 by 2 pixels, bytewise without overflow. One axis rounds down and the other up."""
     if level.shape[0] % 2:
         level = np.concatenate([level, level[-1:]])
