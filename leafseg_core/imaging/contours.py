@@ -44,17 +44,6 @@ def trace(mask: np.ndarray, crossing: Crossing | None = None) -> list[np.ndarray
     return [points[stop - length : stop] for stop, length in zip(np.cumsum(lengths).tolist(), lengths, strict=True)]
 
 
-def trace_level(field: np.ndarray, level: float = 0.0) -> list[np.ndarray]:
-    """The rings of `field > level`, placed by linear interpolation."""
-    last = np.array(field.shape[::-1]) - 1
-
-    def crossing(inner: np.ndarray, outer: np.ndarray) -> np.ndarray:
-        high, low = (field[pixels[:, 1], pixels[:, 0]] for pixels in (inner, np.clip(outer, 0, last)))
-        return np.where(high > low, (high - level) / np.maximum(high - low, 1e-12), 0.5)
-
-    return trace(field > level, crossing)
-
-
 def _cycles(successor: list[int]) -> tuple[np.ndarray, list[int]]:
     order: list[int] = []
     lengths = []

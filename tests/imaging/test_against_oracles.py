@@ -81,9 +81,13 @@ def test_otsu():
 def test_contours():
     field = np.pad(ndimage.gaussian_filter(np.random.default_rng(3).normal(size=(40, 50)), 1.5), 1, constant_values=-1)
     expected = [ring[1:, ::-1] + 0.5 for ring in measure.find_contours(field, 0, fully_connected="high")]
-    assert sorted(map(polygons.area, contours.trace_level(field))) == pytest.approx(
-        sorted(map(polygons.area, expected))
-    )
+
+    def crossing(inner, outer):
+        high, low = (field[pixels[:, 1], pixels[:, 0]] for pixels in (inner, outer))
+        return high / (high - low)
+
+    found = contours.trace(field > 0, crossing)
+    assert sorted(map(polygons.area, found)) == pytest.approx(sorted(map(polygons.area, expected)))
 
 
 def test_filling_traced_rings_gives_the_mask_back():
