@@ -3,6 +3,7 @@
 import numpy as np
 
 from leafseg_core.imaging import polygons
+from leafseg_core.imaging.contours import trace
 from leafseg_core.imaging.resize import shrink
 
 GREEN, PAPER = (58, 104, 42), (218, 215, 206)
@@ -66,3 +67,13 @@ def leaf(size=(700, 525), teeth=14):
 def overlap(found, true):
     """Intersection over union."""
     return (found & true).sum() / (found | true).sum()
+
+
+def trace_level(field, level=0.0):
+    """The rings of `field > level`, by linear interpolation. They must not touch the frame."""
+
+    def crossing(inner, outer):
+        high, low = (field[pixels[:, 1], pixels[:, 0]] for pixels in (inner, outer))
+        return (high - level) / (high - low)
+
+    return trace(field > level, crossing)

@@ -7,6 +7,7 @@ from leafseg_core.imaging import colour, components, contours, morphology, polyg
 from leafseg_core.imaging.distance import distance_to
 from leafseg_core.imaging.filters import blur
 from leafseg_core.imaging.threshold import otsu
+from tests.pictures import trace_level
 
 pytestmark = pytest.mark.desktop
 RGB = np.random.default_rng(0).integers(0, 256, (24, 36, 3), dtype=np.uint8)
@@ -81,12 +82,7 @@ def test_otsu():
 def test_contours():
     field = np.pad(ndimage.gaussian_filter(np.random.default_rng(3).normal(size=(40, 50)), 1.5), 1, constant_values=-1)
     expected = [ring[1:, ::-1] + 0.5 for ring in measure.find_contours(field, 0, fully_connected="high")]
-
-    def crossing(inner, outer):
-        high, low = (field[pixels[:, 1], pixels[:, 0]] for pixels in (inner, outer))
-        return high / (high - low)
-
-    found = contours.trace(field > 0, crossing)
+    found = trace_level(field)
     assert sorted(map(polygons.area, found)) == pytest.approx(sorted(map(polygons.area, expected)))
 
 

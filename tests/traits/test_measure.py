@@ -5,7 +5,6 @@ import pytest
 from pytest import approx
 
 from leafseg_core.imaging import polygons
-from leafseg_core.imaging.contours import trace_level
 from leafseg_core.imaging.photo import Photo
 from leafseg_core.leaflets.structure import Leaflet, Structure
 from leafseg_core.outline import Leaf
@@ -137,7 +136,9 @@ def test_a_line_that_bridges_nothing_restores_nothing(line):
 
 def traced(rings, cut=()):
     outline, *holes = sorted(
-        trace_level(pictures.coverage(rings) - pictures.coverage(cut), 0.5), key=polygons.signed_area, reverse=True
+        pictures.trace_level(pictures.coverage(rings) - pictures.coverage(cut), 0.5),
+        key=polygons.signed_area,
+        reverse=True,
     )
     return Leaf(outline, tuple(holes), polygons.area(outline) - sum(map(polygons.area, holes)))
 
