@@ -7,6 +7,15 @@ import numpy as np
 from .runs import Runs, ranges
 
 
+def as_complex(points: np.ndarray) -> np.ndarray:
+    """(..., 2) points as x + iy, which turn and scale by one multiplication."""
+    return points[..., 0].astype(float) + 1j * points[..., 1]
+
+
+def as_points(numbers: np.ndarray) -> np.ndarray:
+    return np.stack([numbers.real, numbers.imag], axis=-1)
+
+
 def following(ring: np.ndarray) -> np.ndarray:
     """Each point's successor."""
     return np.concatenate([ring[1:], ring[:1]])

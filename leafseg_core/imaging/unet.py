@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 import numpy as np
 
@@ -12,8 +13,14 @@ Weights = Mapping[str, np.ndarray]
 @cache
 def load_weights(name: str) -> Weights:
     """A network from `models/`: each layer is (rows, columns, inputs, outputs), and has a `.bias`."""
-    with (files("leafseg_core") / "models" / name).open("rb") as file, np.load(file) as stored:
-        return {layer: stored[layer].astype(np.float32) for layer in stored}
+    return read_arrays(files("leafseg_core") / "models" / name)
+
+
+def read_arrays(file: Traversable) -> dict[str, np.ndarray]:
+    """Half floats are for storage only."""
+    with file.open("rb") as stream, np.load(stream) as stored:
+        arrays = dict(stored)
+    return {name: array.astype(np.float32) if array.dtype == np.float16 else array for name, array in arrays.items()}
 
 
 def run_unet(weights: Weights, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

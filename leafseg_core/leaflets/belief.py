@@ -5,8 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from leafseg_core.imaging.polygons import area
-from leafseg_core.leaflets.rim import as_complex
+from leafseg_core.imaging.polygons import area, as_complex
 from leafseg_core.leaflets.structure import Structure
 from leafseg_core.outline import Leaf
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from leafseg_core.imaging.polygons import signed_area
-from leafseg_core.leaflets.rim import POINTS, Rim, as_complex
+from leafseg_core.imaging.polygons import as_complex, signed_area
+from leafseg_core.leaflets.rim import POINTS, Rim
 from leafseg_core.leaflets.shape import measure_shape
 from leafseg_core.leaflets.stalk import Stalk
 from leafseg_core.leaflets.structure import Leaflet, Structure

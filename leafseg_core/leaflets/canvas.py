@@ -9,9 +9,8 @@ from leafseg_core.imaging.filters import blur
 from leafseg_core.imaging.gaussian import mahalanobis
 from leafseg_core.imaging.morphology import erode
 from leafseg_core.imaging.photo import Photo
-from leafseg_core.imaging.polygons import fill
+from leafseg_core.imaging.polygons import as_complex, as_points, fill
 from leafseg_core.imaging.resize import resize
-from leafseg_core.leaflets.rim import as_complex, as_xy
 from leafseg_core.outline import Leaf
 
 SIDE = 256
@@ -49,7 +48,7 @@ class Canvas:
         return (as_complex(points) - self.origin) * self.zoom
 
     def in_photo(self, points: np.ndarray) -> np.ndarray:
-        return as_xy(points / self.zoom + self.origin)
+        return as_points(points / self.zoom + self.origin)
 
     def cost_at(self, points: np.ndarray) -> np.ndarray:
         height, width = self.cost.shape

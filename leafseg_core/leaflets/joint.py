@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from leafseg_core.imaging.polygons import as_complex
 from leafseg_core.leaflets.axis import Midribs, nearest, unit
 from leafseg_core.leaflets.canvas import Canvas
-from leafseg_core.leaflets.rim import as_complex
 from leafseg_core.leaflets.shape import corners
 
 STEPS = 24

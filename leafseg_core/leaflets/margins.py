@@ -6,11 +6,10 @@ import numpy as np
 
 from leafseg_core.imaging.contours import trace
 from leafseg_core.imaging.morphology import dilate
-from leafseg_core.imaging.polygons import signed_area
+from leafseg_core.imaging.polygons import as_complex, signed_area
 from leafseg_core.imaging.runs import ranges
 from leafseg_core.leaflets.axis import Midribs, unit
 from leafseg_core.leaflets.canvas import Canvas
-from leafseg_core.leaflets.rim import as_complex
 from leafseg_core.leaflets.structure import Leaflet
 
 SNAP_WITHIN = 1.3  # canvas pixels

@@ -8,10 +8,9 @@ import numpy as np
 
 from leafseg_core.imaging.filters import blur
 from leafseg_core.imaging.morphology import dilate, erode
-from leafseg_core.imaging.polygons import fill
+from leafseg_core.imaging.polygons import as_points, fill
 from leafseg_core.leaflets.canvas import Canvas
 from leafseg_core.leaflets.joint import Polygons
-from leafseg_core.leaflets.rim import as_xy
 
 # The weights of equation 2; that of colour is 1.
 SHAPE, GRADIENT, BALLOON = 0.8, 0.25, 0.25
@@ -54,7 +53,7 @@ class _Fronts:
         self.labels = np.zeros(canvas.mask.size, np.intp)
         least = np.zeros(canvas.mask.size)
         for number, ring in enumerate(polygons.rings(), 1):
-            pixels = np.flatnonzero(fill([as_xy(ring)], canvas.mask.shape) & canvas.mask)
+            pixels = np.flatnonzero(fill([as_points(ring)], canvas.mask.shape) & canvas.mask)
             energy = self.energy(np.full(len(pixels), number), pixels)
             won = energy < least[pixels]
             self.labels[pixels[won]], least[pixels[won]] = number, energy[won]

@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from leafseg_core.imaging.polygons import as_complex, as_points
+
 POINTS = 512
 HOLE_POINTS = 192
 CHORDS = np.array([1, 2, 4, 8, 16, 32])
@@ -45,7 +47,7 @@ class Rim:
         return Rim(np.roll(self.points[::-1], 1).conj(), self.holes.conj(), self.centre, self.radius, self.step)
 
     def in_photo(self, points: np.ndarray) -> np.ndarray:
-        return as_xy(points * self.radius + self.centre)
+        return as_points(points * self.radius + self.centre)
 
     @cached_property
     def outward(self) -> np.ndarray:
@@ -83,14 +85,6 @@ class Rim:
         bend = height / (x * x + y * y + np.float32(1e-3))
         inside, outside = np.maximum(-bend.min(0), 0), np.maximum(bend.max(0), 0)
         return [np.log(inside + 0.2) - 1, np.log(outside + 0.5), 2 * np.sqrt(np.maximum(height.max(0), 0))]
-
-
-def as_complex(points: np.ndarray) -> np.ndarray:
-    return points[..., 0].astype(float) + 1j * points[..., 1]
-
-
-def as_xy(points: np.ndarray) -> np.ndarray:
-    return np.stack([points.real, points.imag], -1)
 
 
 def _evenly(ring: np.ndarray, count: int) -> tuple[np.ndarray, float]:

@@ -9,6 +9,7 @@ from importlib.resources.abc import Traversable
 
 import numpy as np
 
+from leafseg_core.imaging.unet import read_arrays
 from leafseg_core.species.cutout import Cutout
 from leafseg_core.species.ellipsoids import Norms
 from leafseg_core.species.network import Weights, embed
@@ -57,13 +58,6 @@ def embed_both_ways(weights: Weights, cutout: Cutout) -> np.ndarray:
     """The pose may mistake the apex for the base, so the network also sees the leaf turned round."""
     planes = cutout.planes
     return (embed(weights, planes) + embed(weights, planes[:, ::-1, ::-1])) / 2
-
-
-def read_arrays(file: Traversable) -> dict[str, np.ndarray]:
-    """Half floats are for storage only."""
-    with file.open("rb") as stream, np.load(stream) as stored:
-        arrays = dict(stored)
-    return {name: array.astype(np.float32) if array.dtype == np.float16 else array for name, array in arrays.items()}
 
 
 def read_model(folder: Traversable) -> Model:

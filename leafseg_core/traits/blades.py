@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafseg_core.imaging import polygons
+from leafseg_core.imaging.polygons import as_complex, as_points
 
 FINEST_STEP = 0.003  # of a blade's length: fine enough for the smallest teeth that count
 
@@ -48,14 +49,6 @@ def stack(blades: Sequence[Blade], pixel: float) -> Stack:
 def fast_count(wanted: float) -> int:
     """A number of points near `wanted` that suits the FFT."""
     return 128 * int(np.clip(np.ceil(wanted / 128), 1, 32))
-
-
-def as_complex(points: np.ndarray) -> np.ndarray:
-    return points[..., 0] + 1j * points[..., 1]
-
-
-def as_points(numbers: np.ndarray) -> np.ndarray:
-    return np.stack([numbers.real, numbers.imag], axis=-1)
 
 
 def nearest(ring: np.ndarray, point: np.ndarray) -> int:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafseg_core.imaging import polygons
+from leafseg_core.imaging.polygons import as_complex, as_points
 from leafseg_core.leaflets.structure import Structure
-from leafseg_core.traits.blades import as_complex, as_points, evenly, miss, nearest
+from leafseg_core.traits.blades import evenly, miss, nearest
 from leafseg_core.traits.edits import Points, TraitEdits
 from leafseg_core.traits.sizes import Amount, Plane, solidity
 

@@ -5,8 +5,9 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
+from leafseg_core.imaging.polygons import as_complex, as_points
 from leafseg_core.leaflets.shape import Shape, measure_shape
-from leafseg_core.traits.blades import Blade, as_complex, as_points, midrib_direction, stack
+from leafseg_core.traits.blades import Blade, midrib_direction, stack
 from leafseg_core.traits.ends import End, fit_ends
 from leafseg_core.traits.margin import Margin, fit_margin
 

@@ -6,8 +6,9 @@ from math import nan
 
 import numpy as np
 
+from leafseg_core.imaging.polygons import as_complex
 from leafseg_core.leaflets.structure import Structure
-from leafseg_core.traits.blades import Blade, as_complex, midrib_direction
+from leafseg_core.traits.blades import Blade, midrib_direction
 from leafseg_core.traits.sizes import Sizes
 
 

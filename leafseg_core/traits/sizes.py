@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafseg_core.imaging import polygons
+from leafseg_core.imaging.polygons import as_complex, as_points
 from leafseg_core.scale.plane import Scale
-from leafseg_core.traits.blades import Blade, as_complex, as_points, fast_count, midrib_direction, smooth
+from leafseg_core.traits.blades import Blade, fast_count, midrib_direction, smooth
 
 # A rough margin's perimeter grows with the resolution, so it is smoothed at a share of the leaf's own size.
 PERIMETER_SIGMA = 1 / 150

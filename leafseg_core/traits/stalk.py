@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafseg_core.imaging import polygons
+from leafseg_core.imaging.polygons import as_complex, as_points
 from leafseg_core.leaflets.structure import Structure
-from leafseg_core.traits.blades import Blade, as_complex, as_points, evenly, nearest
+from leafseg_core.traits.blades import Blade, evenly, nearest
 from leafseg_core.traits.sizes import Plane
 
 NEAR_AXIS = 0.1  # of the leaf's length: a tap this near moves the junction along the axis

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from leafseg_core.leaflets.rim import as_xy
+from leafseg_core.imaging.polygons import as_points
 
 ALONG = np.linspace(0, 1, 60)
 
@@ -38,11 +38,11 @@ class Drawing:
 
 
 def paint_blade(picture: np.ndarray, ring: np.ndarray, colour: float | tuple[float, ...]) -> None:
-    cv2.fillPoly(picture, [(as_xy(ring) * 16).astype(np.int32)], colour, shift=4)
+    cv2.fillPoly(picture, [(as_points(ring) * 16).astype(np.int32)], colour, shift=4)
 
 
 def paint_stalk(picture: np.ndarray, path: np.ndarray, thickness: float, colour: float | tuple[float, ...]) -> None:
-    cv2.polylines(picture, [(as_xy(path) * 16).astype(np.int32)], False, colour, max(1, round(thickness)), shift=4)
+    cv2.polylines(picture, [(as_points(path) * 16).astype(np.int32)], False, colour, max(1, round(thickness)), shift=4)
 
 
 class Habit:

@@ -12,9 +12,10 @@ from torch.nn import functional
 from leafseg_core.desktop.leaflet_training import drawn
 from leafseg_core.desktop.leaflet_training.herbarium import Specimen
 from leafseg_core.desktop.unet_training import UNet, fit
+from leafseg_core.imaging.polygons import as_complex, as_points
 from leafseg_core.leaflets.blade import simple_leaf
 from leafseg_core.leaflets.reading import KINDS, find_tips
-from leafseg_core.leaflets.rim import FEATURES, POINTS, Rim, as_complex, as_xy
+from leafseg_core.leaflets.rim import FEATURES, POINTS, Rim
 from leafseg_core.leaflets.shape import to_frame
 from leafseg_core.leaflets.stalk import follow_stalk
 
@@ -144,7 +145,7 @@ def drawn_lesson(rng: Generator, blades: Sequence[np.ndarray]) -> Lesson:
             tip = int(np.where(on_margin, from_apex, np.inf).argmin())
             tips.append(tip)
             near = _bumps([tip], 6) > 0.5
-            targets[near, 2:] = as_xy(((base - points) / rim.radius * rim.outward.conj())[near])
+            targets[near, 2:] = as_points(((base - points) / rim.radius * rim.outward.conj())[near])
     targets[:, 0] = _bumps(tips, 3)
     return _lesson(rim, targets, ["pinnate", "palmate"] if len(leaf.blades) == 3 else [leaf.kind])
 
@@ -174,7 +175,7 @@ def _real_lesson(rng: Generator, specimen: Specimen) -> Lesson:
         points = points + slant * points.conj() + bow * points**2
         return points.conj() if mirror else points
 
-    rim = Rim.of(as_xy(warped(outline)), [as_xy(warped(hole)) for hole in holes])
+    rim = Rim.of(as_points(warped(outline)), [as_points(warped(hole)) for hole in holes])
     targets = np.full((POINTS, 4), np.nan)
     if foot is not None:
         targets[:, 1] = _bumps([int(np.abs(as_complex(rim.in_photo(rim.points)) - warped(np.array(foot))).argmin())], 4)

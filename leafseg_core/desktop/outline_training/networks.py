@@ -13,7 +13,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from tqdm import tqdm
 
 from ...imaging.morphology import dilate, erode
-from ...imaging.unet import Weights
+from ...imaging.unet import Weights, read_arrays
 from ...outline import refine, survey
 from ...outline.evidence import REFINE_FILE, SURVEY_FILE
 from ..unet_training import UNet, fit
@@ -29,8 +29,7 @@ _PIXELS_PER_LESSON = 330
 def train_networks(lessons: Sequence[Lesson], steps: int, folder: Path) -> None:
     torch.manual_seed(0)
     fit_survey(lessons, steps).save(folder / SURVEY_FILE)
-    with np.load(folder / SURVEY_FILE) as saved:
-        survey_weights = {name: saved[name].astype(np.float32) for name in saved}
+    survey_weights = read_arrays(folder / SURVEY_FILE)
     np.savez_compressed(folder / REFINE_FILE, allow_pickle=False, **fit_refiners(lessons, survey_weights, 2 * steps))
 
 
