@@ -3,7 +3,6 @@
 import base64
 import io
 import json
-import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -13,11 +12,10 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from bench.peers import at_700, grabcut
+from bench.served import served_site
 from leafseg_core.desktop.leaflet_counts import Counted, read_counts
 from leafseg_core.outline import strokes
 from tooling.browser import launch_chromium, python_worker
-from tooling.server import serving
-from tooling.site import build_site
 
 # In the browser this clock is the wall clock, so a busy machine counts against us there.
 TIME_STAGES = """
@@ -53,22 +51,20 @@ def time_grabcut(rgb: np.ndarray) -> float:
 def main(data: Path, every: int) -> None:
     """DATA holds leaflets/ and natural/. Prints median milliseconds at 700 px."""
     times = defaultdict(list)
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        build_site(site := Path(scratch, "leafseg"))
-        with serving(site) as url:
-            page = launch_chromium(playwright).new_page()
-            page.set_default_timeout(120_000)
-            page.goto(url)
-            page.get_by_role("button", name="Try an example").click()
-            page.locator("[data-testid=results][data-busy=false]").wait_for()
-            for row in (row for name in ("leaflets", "natural") for row in read_counts(data / name)[1::every]):
-                kind = "natural" if row.strokes else "simple" if row.count == 1 else "compound"
-                script, peer = script_for(row), time_grabcut(at_700(row.photo))
-                native: dict[str, str] = {}
-                exec(script, native)
-                times["CPython", kind].append([peer, *json.loads(native["times"])])
-                in_browser = python_worker(page).evaluate("(script) => pyodide.runPython(script)", f"{script}times")
-                times["Chromium", kind].append([peer, *json.loads(in_browser)])
+    with served_site() as (_, url), sync_playwright() as playwright:
+        page = launch_chromium(playwright).new_page()
+        page.set_default_timeout(120_000)
+        page.goto(url)
+        page.get_by_role("button", name="Try an example").click()
+        page.locator("[data-testid=results][data-busy=false]").wait_for()
+        for row in (row for name in ("leaflets", "natural") for row in read_counts(data / name)[1::every]):
+            kind = "natural" if row.strokes else "simple" if row.count == 1 else "compound"
+            script, peer = script_for(row), time_grabcut(at_700(row.photo))
+            native: dict[str, str] = {}
+            exec(script, native)
+            times["CPython", kind].append([peer, *json.loads(native["times"])])
+            in_browser = python_worker(page).evaluate("(script) => pyodide.runPython(script)", f"{script}times")
+            times["Chromium", kind].append([peer, *json.loads(in_browser)])
     print(f"{'photos':>27}  GrabCut  segment  leaflets  both/GrabCut  both/segment")
     for (runtime, kind), measured in sorted(times.items()):
         peer, outlining, fitting = 1000 * np.median(measured, 0)

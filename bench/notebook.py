@@ -2,7 +2,6 @@
 
 import json
 import statistics
-import tempfile
 import threading
 import time
 import zipfile
@@ -14,10 +13,9 @@ import click
 import psutil
 from playwright.sync_api import Page, expect, sync_playwright
 
+from bench.served import served_site
 from leafseg_core.desktop.batch.sources import find_sources
 from tooling.browser import PHONE, find_chromium
-from tooling.server import serving
-from tooling.site import build_site
 
 PATIENCE_MS = 3_600_000
 
@@ -152,11 +150,9 @@ def report_large_notebook(url: str, photos: list[Path], scratch: Path) -> None:
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(folder: Path) -> None:
     photos = [source.path for source in find_sources([folder])]
-    with tempfile.TemporaryDirectory() as scratch:
-        build_site(Path(scratch, "leafseg"))
-        with serving(Path(scratch, "leafseg")) as url:
-            report_long_day(url, photos, Path(scratch))
-            report_large_notebook(url, photos, Path(scratch))
+    with served_site() as (site, url):
+        report_long_day(url, photos, site.parent)
+        report_large_notebook(url, photos, site.parent)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ import base64
 import gzip
 import io
 import shutil
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -15,10 +14,9 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 from bench.peers import at_700, grabcut
+from bench.served import served_site
 from tooling.browser import PHONE, launch_chromium, python_worker
 from tooling.packages import PYODIDE, wheels
-from tooling.server import serving
-from tooling.site import build_site
 
 PROBES = Path(__file__).with_name("page-probes.js")
 SIZES = {"0.3 MP": 640, "12 MP": 4032, "48 MP": 8064}
@@ -130,20 +128,17 @@ def report_viewfinder(page: Page, photos: list[Path]) -> None:
 def main(folder: Path, count: int, throttle: int) -> None:
     paths = sorted(folder.rglob("*.jpg"))
     photos = paths[:: max(1, len(paths) // count)][:count]
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        site = Path(scratch, "leafseg")
-        build_site(site)
-        with serving(site) as url:
-            page = launch_chromium(playwright).new_context(**PHONE).new_page()
-            page.set_default_timeout(120_000)
-            page.add_init_script(path=PROBES)
-            report_download(page, site, url)
-            report_start(page, site, url)
-            page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": throttle})
-            page.evaluate("(jpeg) => probes.journey(jpeg)", base64.b64encode(photos[0].read_bytes()).decode())
-            report_stages(page, photos)
-            report_journeys(page, photos[::4])
-            report_viewfinder(page, photos[::6])
+    with served_site() as (site, url), sync_playwright() as playwright:
+        page = launch_chromium(playwright).new_context(**PHONE).new_page()
+        page.set_default_timeout(120_000)
+        page.add_init_script(path=PROBES)
+        report_download(page, site, url)
+        report_start(page, site, url)
+        page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": throttle})
+        page.evaluate("(jpeg) => probes.journey(jpeg)", base64.b64encode(photos[0].read_bytes()).decode())
+        report_stages(page, photos)
+        report_journeys(page, photos[::4])
+        report_viewfinder(page, photos[::6])
 
 
 if __name__ == "__main__":
