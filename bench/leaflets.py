@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 
 from bench.peers import at_700, grabcut
 from bench.served import served_site
-from leafseg_core.desktop.leaflet_counts import Counted, read_counts
+from leafseg_core.desktop.datasets.counts import Counted, read_counts
 from leafseg_core.outline import strokes
 from tooling.browser import launch_chromium, python_worker
 

@@ -7,7 +7,7 @@ import maxflow
 import numpy as np
 from PIL import Image
 
-from leafseg_core.desktop.outline_evaluation.baselines import grabcut
+from leafseg_core.desktop.evaluation.outline.baselines import grabcut
 from leafseg_core.outline.paper import Parameters
 from leafseg_core.outline.paper.em import BINS, leaf_log_odds
 

@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .analysis import analyze
-    from .graphcut import min_cut
-    from .outline import segment
+    from leafseg_core.analysis import analyze
+    from leafseg_core.graphcut import min_cut
+    from leafseg_core.outline import segment
 
 __all__ = ["analyze", "min_cut", "segment"]
 _HOMES = {"analyze": ".analysis", "min_cut": ".graphcut", "segment": ".outline"}

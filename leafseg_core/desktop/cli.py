@@ -39,18 +39,13 @@ COMMANDS = {
     "segment": "batch.commands:segment",
     "analyze": "batch.commands:analyze",
     "sheet": "sheet:sheet",
-    "teach": "species_teaching:teach",
+    "teach": "teach:teach",
 }
-TRAIN = {
-    "outline": "outline_training.command:outline",
-    "species": "species_training.command:species",
-    "leaflets": "leaflet_training.commands:leaflets",
-    "natural": "leaflet_training.commands:train_natural",
-}
+TRAIN = {name: f"training.{name}.command:{name}" for name in ("outline", "natural", "leaflets", "species")}
 EVALUATE = {
-    "outline": "outline_evaluation.command:outline",
-    "leaflets": "leaflet_evaluation:leaflets",
-    "species": "species_evaluation.command:species",
+    "outline": "evaluation.outline.command:outline",
+    "leaflets": "evaluation.leaflets:leaflets",
+    "species": "evaluation.species.command:species",
 }
 
 

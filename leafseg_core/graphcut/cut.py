@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .graph import Graph, grid_graph
-from .maxflow import source_side
+from leafseg_core.graphcut.graph import Graph, grid_graph
+from leafseg_core.graphcut.maxflow import source_side
 
 _WORTH_A_ROUND = 0.02  # a round of reduction that fixes a smaller share costs more than it saves
 

@@ -8,7 +8,7 @@ from collections import deque
 
 import numpy as np
 
-from .graph import Graph
+from leafseg_core.graphcut.graph import Graph
 
 _SOURCE, _FREE, _SINK = 1, 0, -1
 _ROOT, _ORPHAN = -1, -2  # in place of the arc to a parent

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .runs import Runs, find_runs, ranges
+from leafseg_core.imaging.runs import Runs, find_runs, ranges
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .resize import resize
+from leafseg_core.imaging.resize import resize
 
 DETAIL_SIDE = 2400  # lenses resolve little beyond this, and a phone's tab has no memory for more
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .runs import Runs, ranges
+from leafseg_core.imaging.runs import Runs, ranges
 
 
 def as_complex(points: np.ndarray) -> np.ndarray:

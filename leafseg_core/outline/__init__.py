@@ -1,6 +1,6 @@
 """From a photo to the outline of each leaf in it."""
 
-from .pipeline import correct, segment
-from .result import Doubt, Leaf, Segmentation
+from leafseg_core.outline.pipeline import correct, segment
+from leafseg_core.outline.result import Doubt, Leaf, Segmentation
 
 __all__ = ["Doubt", "Leaf", "Segmentation", "correct", "segment"]

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from .doubts import SHADOW, is_lightly_shaded
-from .result import Segmentation
+from leafseg_core.outline.doubts import SHADOW, is_lightly_shaded
+from leafseg_core.outline.result import Segmentation
 
 
 def while_aiming(frame: Segmentation) -> Segmentation:

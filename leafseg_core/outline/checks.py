@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..imaging.components import label
-from ..imaging.morphology import dilate, erode
+from leafseg_core.imaging.components import label
+from leafseg_core.imaging.morphology import dilate, erode
 
 _MOSTLY, _COMMON = 0.85, 0.02  # a leaf's colour: this share of its pixels are leaf, and this much of the photo besides
 _EDGE = 0.11  # the least change across three pixels, in some channel, that makes an edge

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..imaging import polygons
-from ..imaging.components import Components
-from ..imaging.contours import trace
-from ..imaging.morphology import dilate
-from ..imaging.runs import Runs
-from .evidence import Evidence
-from .pyramid import planes
-from .refine import MARKED, UNIT
-from .result import Leaf
-from .survey import Survey, probability
+from leafseg_core.imaging import polygons
+from leafseg_core.imaging.components import Components
+from leafseg_core.imaging.contours import trace
+from leafseg_core.imaging.morphology import dilate
+from leafseg_core.imaging.runs import Runs
+from leafseg_core.outline.evidence import Evidence
+from leafseg_core.outline.pyramid import planes
+from leafseg_core.outline.refine import MARKED, UNIT
+from leafseg_core.outline.result import Leaf
+from leafseg_core.outline.survey import Survey, probability
 
 _LEAST_SHARE = 0.02  # of the largest leaf's area
 _LEAST_EXTENT = 0.02  # of the photo's long side

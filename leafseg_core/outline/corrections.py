@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..imaging.components import label
-from .evidence import Evidence, settle
-from .refine import MARKED
-from .spreading import around, spread
-from .strokes import LEAF
+from leafseg_core.imaging.components import label
+from leafseg_core.outline.evidence import Evidence, settle
+from leafseg_core.outline.refine import MARKED
+from leafseg_core.outline.spreading import around, spread
+from leafseg_core.outline.strokes import LEAF
 
 
 def apply_marks(

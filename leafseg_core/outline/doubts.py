@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..imaging.morphology import dilate, erode
-from .evidence import Evidence
-from .pyramid import green
-from .refine import UNIT
-from .result import Doubt, Leaf
-from .spreading import around
-from .survey import CELL
+from leafseg_core.imaging.morphology import dilate, erode
+from leafseg_core.outline.evidence import Evidence
+from leafseg_core.outline.pyramid import green
+from leafseg_core.outline.refine import UNIT
+from leafseg_core.outline.result import Doubt, Leaf
+from leafseg_core.outline.spreading import around
+from leafseg_core.outline.survey import CELL
 
 NO_LEAF = Doubt(
     "no-leaf", "No leaf was found. Lay it on plain paper and fill half the frame, or draw on it to mark it."

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..graphcut import Graph, cut_graph
-from ..imaging.unet import load_weights
-from .edges import edge_weight
-from .pyramid import build_pyramid, green
-from .refine import UNIT, Step, quantise
-from .survey import Survey, survey
+from leafseg_core.graphcut import Graph, cut_graph
+from leafseg_core.imaging.unet import load_weights
+from leafseg_core.outline.edges import edge_weight
+from leafseg_core.outline.pyramid import build_pyramid, green
+from leafseg_core.outline.refine import UNIT, Step, quantise
+from leafseg_core.outline.survey import Survey, survey
 
 SURVEY_FILE, REFINE_FILE = "outline-survey.npz", "outline-refine.npz"
 _SMOOTHNESS = 0.35  # 1/λ of equation 2

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..imaging.components import Components
-from .pyramid import planes
-from .refine import MARKED, UNIT
+from leafseg_core.imaging.components import Components
+from leafseg_core.outline.pyramid import planes
+from leafseg_core.outline.refine import MARKED, UNIT
 
 # Gaps, as shares of the photo's long side.
 _WIDEST_ALONG_LINE = 0.2

@@ -5,19 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..imaging.components import Components, find_components
-from ..imaging.photo import Photo, as_photo
-from ..imaging.resize import resize
-from . import doubts
-from .choosing import choose_leaves, draw_leaf, piece_at
-from .corrections import apply_marks
-from .evidence import Evidence, weigh
-from .joining import join_pieces
-from .natural import find_among_foliage
-from .refine import MARKED, UNIT, quantise
-from .result import Segmentation
-from .stalks import missed_stalks
-from .strokes import LEAF, at_size
+from leafseg_core.imaging.components import Components, find_components
+from leafseg_core.imaging.photo import Photo, as_photo
+from leafseg_core.imaging.resize import resize
+from leafseg_core.outline import doubts
+from leafseg_core.outline.choosing import choose_leaves, draw_leaf, piece_at
+from leafseg_core.outline.corrections import apply_marks
+from leafseg_core.outline.evidence import Evidence, weigh
+from leafseg_core.outline.joining import join_pieces
+from leafseg_core.outline.natural import find_among_foliage
+from leafseg_core.outline.refine import MARKED, UNIT, quantise
+from leafseg_core.outline.result import Segmentation
+from leafseg_core.outline.stalks import missed_stalks
+from leafseg_core.outline.strokes import LEAF, at_size
 
 Taps = Sequence[Sequence[float]]
 Gathered = tuple[Components, np.ndarray]

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..imaging.morphology import dilate, erode
-from ..imaging.unet import Weights
-from .pyramid import green, planes
-from .survey import CELL, Survey
+from leafseg_core.imaging.morphology import dilate, erode
+from leafseg_core.imaging.unet import Weights
+from leafseg_core.outline.pyramid import green, planes
+from leafseg_core.outline.survey import CELL, Survey
 
 UNIT = 12
 SURE = 120  # never in doubt

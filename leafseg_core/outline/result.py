@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..imaging import polygons
-from ..imaging.photo import Photo
+from leafseg_core.imaging import polygons
+from leafseg_core.imaging.photo import Photo
 
 if TYPE_CHECKING:
-    from .evidence import Evidence
+    from leafseg_core.outline.evidence import Evidence
 
 
 @dataclass(frozen=True)

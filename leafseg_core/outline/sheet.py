@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..imaging.components import fill_holes, find_components
-from ..imaging.filters import blur
-from ..imaging.morphology import erode
-from ..imaging.resize import resize, shrink
-from .pyramid import pack, planes
+from leafseg_core.imaging.components import fill_holes, find_components
+from leafseg_core.imaging.filters import blur
+from leafseg_core.imaging.morphology import erode
+from leafseg_core.imaging.resize import resize, shrink
+from leafseg_core.outline.pyramid import pack, planes
 
 _BRIGHTER = 1.3  # than the table
 _OTHER_HUE = 0.12  # in log ratios of channels

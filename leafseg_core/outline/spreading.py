@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..imaging.components import label
-from ..imaging.morphology import dilate, erode
-from .evidence import Evidence
-from .pyramid import planes
-from .refine import SURE, doubled, quantise
+from leafseg_core.imaging.components import label
+from leafseg_core.imaging.morphology import dilate, erode
+from leafseg_core.outline.evidence import Evidence
+from leafseg_core.outline.pyramid import planes
+from leafseg_core.outline.refine import SURE, doubled, quantise
 
 _LEVEL = 1  # of the pyramid, where the region is sought
 _REACH = 0.3  # of the photo's long side

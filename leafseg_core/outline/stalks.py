@@ -6,11 +6,11 @@ if it runs from one piece of leaf to another, or leads well away from a leaf tha
 
 import numpy as np
 
-from ..imaging.components import Components, find_components
-from ..imaging.morphology import dilate, erode
-from .evidence import Evidence
-from .pyramid import green
-from .refine import doubled
+from leafseg_core.imaging.components import Components, find_components
+from leafseg_core.imaging.morphology import dilate, erode
+from leafseg_core.outline.evidence import Evidence
+from leafseg_core.outline.pyramid import green
+from leafseg_core.outline.refine import doubled
 
 _WIDEST_LEVEL = 560
 _HALF_WIDTH = 1 / 110  # of the long side: the thickest line that is looked for

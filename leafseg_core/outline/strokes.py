@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..imaging.photo import Photo
-from ..imaging.resize import fit
+from leafseg_core.imaging.photo import Photo
+from leafseg_core.imaging.resize import fit
 
 LEAF, NOT_LEAF = 1, -1
 _FINEST_SIDE = 1200  # finer than a finger draws, even zoomed in

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..imaging.filters import blur, extend
-from ..imaging.morphology import dilate
-from ..imaging.unet import Weights, run_unet
-from .checks import has_leaf_colour, is_edgeless
-from .pyramid import planes
-from .sheet import find_sheet
+from leafseg_core.imaging.filters import blur, extend
+from leafseg_core.imaging.morphology import dilate
+from leafseg_core.imaging.unet import Weights, run_unet
+from leafseg_core.outline.checks import has_leaf_colour, is_edgeless
+from leafseg_core.outline.pyramid import planes
+from leafseg_core.outline.sheet import find_sheet
 
 CELL = 2  # a cell's side in pixels of the coarsest level
 CLASSES = ("clutter", "shadow", "glare")  # told for each cell, after the leaf's share of each of its pixels

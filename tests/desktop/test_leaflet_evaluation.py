@@ -3,7 +3,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from leafseg_core.desktop.cli import leafseg
-from leafseg_core.desktop.leaflet_evaluation import report
+from leafseg_core.desktop.evaluation.leaflets import report
 from tests.leaflets import compound_pictures as drawn
 
 

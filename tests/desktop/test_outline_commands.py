@@ -7,10 +7,10 @@ from PIL import Image
 
 from leafseg_core import segment
 from leafseg_core.desktop.cli import leafseg
-from leafseg_core.desktop.labelled_photos import count_trained_on, find_pairs, read_pair
-from leafseg_core.desktop.outline_evaluation import metrics
-from leafseg_core.desktop.outline_training.examples import from_mask
-from leafseg_core.desktop.outline_training.lessons import leaf_and_trust, make_lessons
+from leafseg_core.desktop.datasets.masks import count_trained_on, find_pairs, read_pair
+from leafseg_core.desktop.evaluation.outline import metrics
+from leafseg_core.desktop.training.outline.examples import from_mask
+from leafseg_core.desktop.training.outline.lessons import leaf_and_trust, make_lessons
 from leafseg_core.imaging.components import fill_holes
 from leafseg_core.outline.paper import Parameters, segment_by_paper
 from tests.pictures import GREEN, coverage, disc, leaf, overlap, photo

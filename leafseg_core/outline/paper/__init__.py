@@ -3,6 +3,6 @@
 It outlines the unlabelled photos that the default model learns from, and is the baseline of `leafseg evaluate`.
 """
 
-from .method import Parameters, segment_by_paper
+from leafseg_core.outline.paper.method import Parameters, segment_by_paper
 
 __all__ = ["Parameters", "segment_by_paper"]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...imaging.colour import saturation_value
-from ...imaging.filters import blur
+from leafseg_core.imaging.colour import saturation_value
+from leafseg_core.imaging.filters import blur
 
 BINS = 64
 _CENTRES = (np.stack(np.divmod(np.arange(BINS * BINS), BINS), axis=1) + 0.5) / BINS  # saturation, value

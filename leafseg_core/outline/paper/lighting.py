@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...imaging.resize import fit, resize
+from leafseg_core.imaging.resize import fit, resize
 
 _THUMBNAIL_SIDE = 40
 _WHITE = 235  # leaves room for paper that is brighter than its fit

@@ -6,13 +6,13 @@ from importlib.resources import files
 
 import numpy as np
 
-from ...graphcut import cut_grid
-from ...imaging.colour import grey
-from ...imaging.components import find_components
-from ...imaging.morphology import dilate
-from ..edges import grid_weights
-from .em import colour_bins, leaf_log_odds
-from .lighting import even_lighting
+from leafseg_core.graphcut import cut_grid
+from leafseg_core.imaging.colour import grey
+from leafseg_core.imaging.components import find_components
+from leafseg_core.imaging.morphology import dilate
+from leafseg_core.outline.edges import grid_weights
+from leafseg_core.outline.paper.em import colour_bins, leaf_log_odds
+from leafseg_core.outline.paper.lighting import even_lighting
 
 FILE_NAME = "outline-paper.json"
 _CUT_BUDGET = 20_000  # pixels; an unsure colour model could otherwise keep max-flow busy for a minute

@@ -1,0 +1,1 @@
+"""Folders of labelled photos, as teaching, training and evaluation read them."""

@@ -1,0 +1,1 @@
+"""`leafseg evaluate`: each stage against its paper's baselines."""

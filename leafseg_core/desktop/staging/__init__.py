@@ -1,0 +1,1 @@
+"""Made-up leaves and scenes, whose truth is exact."""

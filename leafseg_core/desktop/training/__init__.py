@@ -1,0 +1,1 @@
+"""`leafseg train`: each folder rebuilds one stage's files in `models/`."""

@@ -1,0 +1,1 @@
+"""`leafseg train leaflets`: the network that reads leaflets off an outline."""

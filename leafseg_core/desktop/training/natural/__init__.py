@@ -1,0 +1,1 @@
+"""`leafseg train natural`: the network that finds a stroked leaf among others."""
