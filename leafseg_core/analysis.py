@@ -5,7 +5,7 @@ Later stages are imported when they first run, so that the first outline does no
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
@@ -20,7 +20,7 @@ from leafseg_core.outline.strokes import Stroke, paint
 if TYPE_CHECKING:
     from leafseg_core.leaflets import Structure
     from leafseg_core.scale.find import Scaling
-    from leafseg_core.species import Pack, Shortlist
+    from leafseg_core.species import Appearance, Pack, Shortlist
     from leafseg_core.traits.measure import Traits
 
 Stage = Literal["outline", "leaflets", "traits", "species"]
@@ -52,6 +52,7 @@ class Findings:
     structure: Structure | None = None
     traits: Traits | None = None
     shortlist: Shortlist | None = None
+    appearance: Appearance | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +104,7 @@ def advance(
     """Run the stages up to `until`. Whatever in `previous`, of the same photo, the edits leave valid is kept."""
     segmentation = _segmentation(photo, edits, previous)
     scaling = _scaling(segmentation, edits, previous) if until != "outline" or (previous and previous.scaling) else None
-    known = {found.leaf: _still_valid(found, previous, edits, packs) for found in previous.leaves} if previous else {}
+    known = {found.leaf: found for found in _still_valid(previous, segmentation, edits, packs)} if previous else {}
     leaves = [known.get(leaf, Findings(leaf)) for leaf in (scaling or segmentation).leaves]
     if scaling and until != "outline":
         leaves = [_completed(found, segmentation, scaling, edits, until, packs) for found in leaves]
@@ -133,14 +134,18 @@ def _scaling(segmentation: Segmentation, edits: Edits, previous: Analysis | None
     return find_scale(segmentation, ScaleSpec.from_json(edits.scale))
 
 
-def _still_valid(found: Findings, previous: Analysis, edits: Edits, packs: Sequence[Pack]) -> Findings:
-    if edits.leaflets != previous.edits.leaflets:
-        return Findings(found.leaf)
-    if (edits.scale, edits.traits) != (previous.edits.scale, previous.edits.traits):
-        return Findings(found.leaf, found.structure)
-    if list(map(id, packs)) != list(map(id, previous.packs)):
-        return replace(found, shortlist=None)
-    return found
+def _still_valid(
+    previous: Analysis, segmentation: Segmentation, edits: Edits, packs: Sequence[Pack]
+) -> Iterator[Findings]:
+    for found in previous.leaves:
+        # Whether a count is believed depends on the leaves beside it.
+        is_counted = found.structure is not None and len(found.structure.leaflets) > 1
+        if edits.leaflets != previous.edits.leaflets or (is_counted and segmentation is not previous.segmentation):
+            yield replace(found, structure=None, traits=None, shortlist=None)
+        elif (edits.scale, edits.traits) != (previous.edits.scale, previous.edits.traits):
+            yield replace(found, traits=None, shortlist=None)
+        else:
+            yield found if tuple(packs) == previous.packs else replace(found, shortlist=None)
 
 
 def _completed(
@@ -160,4 +165,6 @@ def _completed(
 
     from leafseg_core import species
 
-    return Findings(leaf, structure, traits, found.shortlist or species.identify(photo, leaf, structure, traits, packs))
+    appearance = found.appearance or species.look_at(photo, leaf)
+    shortlist = found.shortlist or species.identify(appearance, structure, traits, packs)
+    return Findings(leaf, structure, traits, shortlist, appearance)

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from leafseg_core.analysis import Analysis, Edits, Stage, advance
-from leafseg_core.export.result import result_json
+from leafseg_core.export.result import compact, result_text
 from leafseg_core.imaging.photo import Photo, as_photo
 from leafseg_core.outline.aiming import while_aiming
 
@@ -34,12 +34,12 @@ class Bridge:
         previous = self._analyses.get(key)
         analysis = advance(self._photos[key], Edits.from_json(json.loads(edits)), until, self._packs, previous)
         self._analyses[key] = analysis
-        return _dumps(result_json(analysis))
+        return result_text(analysis)
 
     def aim(self, rgba: memoryview, columns: int) -> str:
         """The outline of one frame of the live view."""
         analysis = advance(as_photo(_rgb(rgba, columns)), Edits(), "outline")
-        return _dumps(result_json(replace(analysis, segmentation=while_aiming(analysis.segmentation))))
+        return result_text(replace(analysis, segmentation=while_aiming(analysis.segmentation)))
 
     def set_packs(self, packs: Iterable[memoryview | None]) -> None:
         """A null in place of a file stands for the built-in species."""
@@ -53,12 +53,8 @@ class Bridge:
         first = () if key is None else (self._analyses[key],)
         keywords = json.loads(plain) | {keyword: bytes(data) for keyword, data in binary.items()}
         answer = getattr(importlib.import_module(module), function)(*first, **keywords)
-        return answer if isinstance(answer, bytes) else _dumps(answer)
+        return answer if isinstance(answer, bytes) else compact(answer)
 
 
 def _rgb(rgba: memoryview, columns: int) -> np.ndarray:
     return np.frombuffer(rgba, np.uint8).reshape(-1, columns, 4)[..., :3]
-
-
-def _dumps(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"), allow_nan=False)

@@ -1,7 +1,9 @@
-"""What a table says about each of its columns."""
+"""What every stage's export is made of: JSON values and described columns."""
 
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 Json = dict[str, Any]
 
@@ -14,3 +16,7 @@ class Column:
     unit: str
     definition: str
     kind: type = float  # or int, bool, str
+
+
+def points_json(points: np.ndarray) -> list[Any]:
+    return points.astype(float).round(2).tolist()

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import numpy as np
 
 from leafseg_core.analysis import Analysis
-from leafseg_core.export.columns import Column, Json
+from leafseg_core.export.columns import Column, Json, points_json
 from leafseg_core.leaflets import Structure
 
 COLUMNS = (
@@ -19,12 +19,12 @@ def structure_json(structure: Structure) -> Json:
         "arrangement": structure.arrangement,
         "leaflet_count": structure.count,
         "leaflet_doubt": structure.doubt,
-        "axis": _points(structure.axis),
+        "axis": points_json(structure.axis),
         "leaflets": [
             {
-                "outline": _points(leaflet.contour),
-                "base": _points(leaflet.base),
-                "apex": _points(leaflet.apex),
+                "outline": points_json(leaflet.contour),
+                "base": points_json(leaflet.base),
+                "apex": points_json(leaflet.apex),
                 "overlap": round(leaflet.overlap, 3),
             }
             for leaflet in structure.leaflets
@@ -38,13 +38,9 @@ def replay_json(analysis: Analysis, leaf: int) -> list[Json]:
     """The fit, moment by moment. It is kept out of the result, which people store."""
     structure = analysis.leaves[leaf].structure
     return [
-        {"stage": frame.stage, "axis": _points(frame.axis), "rings": [_points(ring) for ring in frame.rings]}
+        {"stage": frame.stage, "axis": points_json(frame.axis), "rings": [points_json(ring) for ring in frame.rings]}
         for frame in (structure.frames if structure else ())
     ]
-
-
-def _points(points: np.ndarray) -> list:
-    return points.astype(float).round(2).tolist()
 
 
 def _rounded(numbers: Json) -> Json:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from leafseg_core.export.columns import Column, Json
+from leafseg_core.export.columns import Column, Json, points_json
 from leafseg_core.scale.find import Scaling
 from leafseg_core.scale.plane import Scale
 
@@ -18,7 +18,7 @@ def scale_json(scaling: Scaling) -> Json:
     return {
         "scale_origin": scale.origin if scale else None,
         "scale": scale.description if scale else None,
-        "scale_marks": scaling.marks.round(2).tolist(),
+        "scale_marks": points_json(scaling.marks),
         "scale_marks_kind": scaling.marks_kind,
         "scale_bar": _bar(scale, scaling.leaves[0].outline) if scale and scaling.leaves else None,
         "scale_matrix": (scale.matrix / scale.matrix[2, 2]).tolist() if scale else None,
@@ -32,4 +32,4 @@ def _bar(scale: Scale, outline: np.ndarray) -> Json:
     span = max(float(np.hypot(*(end - start))), 1e-6)
     decade = 10.0 ** np.floor(np.log10(span))
     cm = float(max((step for step in (2, 5) if step * decade <= span), default=1) * decade)
-    return {"cm": cm, "line": scale.to_px(np.array([start, start + (end - start) * cm / span])).round(1).tolist()}
+    return {"cm": cm, "line": points_json(scale.to_px(np.array([start, start + (end - start) * cm / span])))}

@@ -6,9 +6,7 @@ from math import isnan
 from operator import attrgetter
 from typing import Any
 
-import numpy as np
-
-from leafseg_core.export.columns import Column, Json
+from leafseg_core.export.columns import Column, Json, points_json
 from leafseg_core.traits.descriptors import FEATURES
 from leafseg_core.traits.measure import Organ, Traits
 
@@ -150,19 +148,15 @@ def _cell(value: Any, kind: type) -> Any:
 def _drawing(traits: Traits) -> Json:
     """Where each trait was taken, in the photo's pixels."""
     return {
-        "junction": _points(traits.parts.blade.base),
-        "stalk": None if traits.parts.midline is None else _points(traits.parts.midline),
-        "length": _points(traits.sizes.length_line),
-        "width": _points(traits.sizes.width_line),
-        "teeth": _points(traits.tooth_tips),
+        "junction": points_json(traits.parts.blade.base),
+        "stalk": None if traits.parts.midline is None else points_json(traits.parts.midline),
+        "length": points_json(traits.sizes.length_line),
+        "width": points_json(traits.sizes.width_line),
+        "teeth": points_json(traits.tooth_tips),
         "is_gap": [bool(opening.is_gap) for opening in traits.openings],
-        "margins": [_points(patch) for patch in traits.patches],
+        "margins": [points_json(patch) for patch in traits.patches],
         "leaflets": [
-            {"length": _points(leaflet.sizes.length_line), "width": _points(leaflet.sizes.width_line)}
+            {"length": points_json(leaflet.sizes.length_line), "width": points_json(leaflet.sizes.width_line)}
             for leaflet in traits.leaflets
         ],
     }
-
-
-def _points(points: np.ndarray) -> list[Any]:
-    return points.astype(float).round(1).tolist()

@@ -11,7 +11,7 @@ from leafseg_core.imaging.morphology import dilate
 from leafseg_core.imaging.runs import Runs
 from leafseg_core.outline.evidence import Evidence
 from leafseg_core.outline.pyramid import planes
-from leafseg_core.outline.refine import MARKED, UNIT
+from leafseg_core.outline.refine import MARKED, UNIT, unsettled
 from leafseg_core.outline.result import Leaf
 from leafseg_core.outline.survey import Survey, probability
 
@@ -45,8 +45,8 @@ def choose_leaves(pieces: Components, log_odds: np.ndarray, survey: Survey) -> n
             is_leaf &= belief > _SURE / 2
         share = areas / areas[is_leaf].max(initial=1)
         is_leaf &= (share > 0.4) | ((share > _LEAST_SHARE) & ((belief > _SURE) | (extents > _LONG)))
-    marked = np.flatnonzero(log_odds == MARKED)
-    run = np.searchsorted(runs.row * runs.shape[1] + runs.start, marked, "right") - 1
+    pixels, values = unsettled(log_odds)
+    run = np.searchsorted(runs.row * runs.shape[1] + runs.start, pixels[values == MARKED], "right") - 1
     is_leaf[pieces.owner[run]] = True
     return is_leaf
 

@@ -8,7 +8,7 @@ from leafseg_core.graphcut import Graph, cut_graph
 from leafseg_core.imaging.unet import load_weights
 from leafseg_core.outline.edges import edge_weight
 from leafseg_core.outline.pyramid import build_pyramid, green
-from leafseg_core.outline.refine import UNIT, Step, quantise
+from leafseg_core.outline.refine import UNIT, Step, quantise, unsettled
 from leafseg_core.outline.survey import Survey, survey
 
 SURVEY_FILE, REFINE_FILE = "outline-survey.npz", "outline-refine.npz"
@@ -40,7 +40,8 @@ def settle(log_odds: np.ndarray, pixels: np.ndarray) -> np.ndarray:
     """The graph cut of equations 2 to 8, on just those pixels whose four edges could outweigh their log-odds."""
     height, width = log_odds.shape
     mask = log_odds > 0
-    nodes = np.flatnonzero(np.abs(log_odds) < int(4 * _SMOOTHNESS * UNIT) + 1)
+    nodes, values = unsettled(log_odds)
+    nodes = nodes[np.abs(values) <= int(4 * _SMOOTHNESS * UNIT)]
     if not len(nodes):
         return mask
     row, column = np.divmod(nodes, width)

@@ -15,7 +15,7 @@ from leafseg_core.outline.evidence import Evidence, weigh
 from leafseg_core.outline.joining import join_pieces
 from leafseg_core.outline.natural import find_among_foliage
 from leafseg_core.outline.refine import MARKED, UNIT, quantise
-from leafseg_core.outline.result import Segmentation
+from leafseg_core.outline.result import Leaf, Segmentation
 from leafseg_core.outline.stalks import missed_stalks
 from leafseg_core.outline.strokes import LEAF, at_size
 
@@ -36,8 +36,17 @@ def segment(photo: np.ndarray | Photo, strokes: np.ndarray | None = None, taps: 
 
 
 def correct(segmentation: Segmentation, strokes: np.ndarray | None = None, taps: Taps = ()) -> Segmentation:
-    """What `segment` gives for the same photo with these corrections in place of any earlier ones, but sooner."""
-    return _outline(segmentation.photo, segmentation.evidence, None, strokes, taps)
+    """What `segment` gives for the same photo with these corrections in place of any earlier ones, but sooner.
+
+    A leaf that they leave as it was stays the same object, so that later stages can keep their work on it.
+    """
+    corrected = _outline(segmentation.photo, segmentation.evidence, None, strokes, taps)
+    earlier = {_points_of(leaf): leaf for leaf in segmentation.leaves}
+    return replace(corrected, leaves=tuple(earlier.get(_points_of(leaf), leaf) for leaf in corrected.leaves))
+
+
+def _points_of(leaf: Leaf) -> bytes:
+    return np.concatenate(leaf.rings).tobytes()
 
 
 def _first_look(photo: Photo) -> tuple[Evidence, Gathered]:

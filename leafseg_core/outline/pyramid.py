@@ -5,7 +5,6 @@ from numpy.lib.stride_tricks import as_strided
 
 COARSEST_SIDE = 140  # the coarsest level's long side is at most this, and more than half of it
 _BAND = 64  # rows at a time, which stay in the processor's cache
-_LOW_BITS_CLEARED = np.uint32(0xFEFEFEFE)
 
 
 def build_pyramid(rgb: np.ndarray) -> list[np.ndarray]:
@@ -40,6 +39,15 @@ def pack(rgb: np.ndarray) -> np.ndarray:
     return packed.reshape(rgb.shape[:2])
 
 
+def whole_cells(image: np.ndarray, side: int) -> np.ndarray:
+    """The image with its last row and column repeated up to a multiple of `side`."""
+    if spare := -image.shape[0] % side:
+        image = np.concatenate([image, image[-1:].repeat(spare, 0)])
+    if spare := -image.shape[1] % side:
+        image = np.concatenate([image, image[:, -1:].repeat(spare, 1)], axis=1)
+    return image
+
+
 def _halve(level: np.ndarray) -> np.ndarray:
     bands = range(0, len(level), _BAND)
     return np.concatenate([_halve_band(level[top : top + _BAND]) for top in bands])
@@ -47,11 +55,8 @@ def _halve(level: np.ndarray) -> np.ndarray:
 
 def _halve_band(level: np.ndarray) -> np.ndarray:
     """Means of 2 by 2 pixels, bytewise without overflow. One axis rounds down and the other up."""
-    if level.shape[0] % 2:
-        level = np.concatenate([level, level[-1:]])
-    upper, lower = level[::2], level[1::2]
-    rows = (upper & lower) + (((upper ^ lower) & _LOW_BITS_CLEARED) >> 1)
-    if rows.shape[1] % 2:
-        rows = np.concatenate([rows, rows[:, -1:]], axis=1)
+    level = whole_cells(level, 2)
+    upper, lower = level[::2].view(np.uint64), level[1::2].view(np.uint64)  # two pixels for the price of one
+    rows = ((upper & lower) + (((upper ^ lower) & 0xFEFEFEFEFEFEFEFE) >> 1)).view("<u4")
     left, right = rows[:, ::2], rows[:, 1::2]
-    return (left | right) - (((left ^ right) & _LOW_BITS_CLEARED) >> 1)
+    return (left | right) - (((left ^ right) & 0xFEFEFEFE) >> 1)

@@ -21,11 +21,13 @@ STEPS = 3  # networks: one for the first doubling, one for the second, one for a
 _DOUBT_BELOW = (4.2, 3.6, 3.0)  # log-odds; lower at finer steps, where a stalk fills more of a pixel
 _LINE_BELOW = 7.5
 _MOST_SPLITS = 22  # per pixel of the level's long side: bounds the time on a busy photo
+_EIGHT_SURE = np.array([SURE, -SURE], np.int8).repeat(8).view(np.uint64)
 _BATCH = 2048  # keeps a batch in the processor's cache, and the browser's heap small
 
 # Offsets (row, column) from a pixel's first child: its four children, then the eight pixels beside those.
 _CHILDREN = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
 _PATCH = np.array([*_CHILDREN, (-1, 0), (-1, 1), (2, 0), (2, 1), (0, -1), (1, -1), (0, 2), (1, 2)])
+_SIDES = np.array([(0, 1), (1, 0), (0, -1), (-1, 0)])
 _AROUND = np.array([(row, column) for row in (-1, 0, 1) for column in (-1, 0, 1) if row or column] + [(0, 0)])
 
 
@@ -44,19 +46,20 @@ class Step:
 
     def doubtful(self) -> tuple[np.ndarray, np.ndarray]:
         """The rows and columns to split: unsure pixels, sure ones that meet their opposite, and at first thin lines."""
-        log_odds = self.log_odds
-        sureness = np.abs(log_odds)
-        split = sureness < int(_DOUBT_BELOW[self.network] * UNIT)
-        is_leaf, is_sure = log_odds > 0, ~split
-        for near, far in ((np.s_[:, :-1], np.s_[:, 1:]), (np.s_[:-1], np.s_[1:])):
-            clash = (is_leaf[near] != is_leaf[far]) & is_sure[near] & is_sure[far]
-            split[near] |= clash
-            split[far] |= clash
+        log_odds, limit = self.log_odds, int(_DOUBT_BELOW[self.network] * UNIT)
+        pixels, values = unsettled(log_odds)
+        is_sure = np.abs(values) >= limit
+        rows, columns = np.divmod(pixels[is_sure], log_odds.shape[1])
+        beside = _indices(log_odds.shape, rows, columns, _SIDES)
+        others = log_odds.take(beside)
+        clashes = ((others > 0) != (values[is_sure] > 0)) & (np.abs(others) >= limit)
+        split = np.zeros(log_odds.shape, bool)
+        split.put(np.concatenate([pixels[~is_sure], pixels[is_sure][clashes.any(axis=0)], beside[clashes]]), True)
         if self.number == 0:
-            split |= (sureness < int(_LINE_BELOW * UNIT)) & _thin_lines(green(self.levels[0]))
+            split |= (np.abs(log_odds) < int(_LINE_BELOW * UNIT)) & _thin_lines(green(self.levels[0]))
         pixels, most = np.flatnonzero(split), _MOST_SPLITS * max(log_odds.shape)
         if len(pixels) > most:
-            pixels = pixels[np.argsort(sureness.take(pixels), kind="stable")[:most]]
+            pixels = pixels[np.argsort(np.abs(log_odds.take(pixels)), kind="stable")[:most]]
         return np.divmod(pixels, log_odds.shape[1])
 
     def features(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
@@ -108,6 +111,17 @@ class Step:
             if layer < 2:
                 np.maximum(values, 0, out=values)
         return values
+
+
+def unsettled(log_odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The flat indices and values of the few pixels that are not ±SURE. The rest are passed over eight at a time."""
+    flat = log_odds.ravel()
+    words = flat[: len(flat) // 8 * 8].view(np.uint64)
+    mixed = np.flatnonzero((words != _EIGHT_SURE[0]) & (words != _EIGHT_SURE[1]))
+    pixels = np.append(8 * mixed[:, None] + np.arange(8), np.arange(8 * len(words), len(flat)))
+    values = np.append(words[mixed].view(np.int8), flat[8 * len(words) :])
+    kept = np.abs(values) != SURE
+    return pixels[kept], values[kept]
 
 
 def _thin_lines(grey: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from leafseg_core.imaging.filters import blur, extend
 from leafseg_core.imaging.morphology import dilate
 from leafseg_core.imaging.unet import Weights, run_unet
 from leafseg_core.outline.checks import has_leaf_colour, is_edgeless
-from leafseg_core.outline.pyramid import planes
+from leafseg_core.outline.pyramid import planes, whole_cells
 from leafseg_core.outline.sheet import find_sheet
 
 CELL = 2  # a cell's side in pixels of the coarsest level
@@ -61,13 +61,6 @@ def probability(log_odds: np.ndarray) -> np.ndarray:
 
 def cell_count(shape: tuple[int, ...], side: int = CELL) -> tuple[int, int]:
     return -(-shape[0] // side), -(-shape[1] // side)
-
-
-def whole_cells(image: np.ndarray, side: int) -> np.ndarray:
-    """The image with its last row and column repeated up to a multiple of `side`."""
-    spare_rows, spare_columns = -image.shape[0] % side, -image.shape[1] % side
-    image = np.concatenate([image, image[-1:].repeat(spare_rows, 0)])
-    return np.concatenate([image, image[:, -1:].repeat(spare_columns, 1)], axis=1)
 
 
 def network_inputs(second_level: np.ndarray) -> np.ndarray:

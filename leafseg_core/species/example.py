@@ -8,7 +8,7 @@ from leafseg_core.imaging.photo import Photo
 from leafseg_core.leaflets.structure import Arrangement, Structure
 from leafseg_core.outline import Leaf
 from leafseg_core.species.cutout import Cutout, cut_out
-from leafseg_core.species.pose import FRAME, find_pose
+from leafseg_core.species.pose import FRAME, Pose, find_pose
 from leafseg_core.traits.measure import Traits
 
 
@@ -20,6 +20,13 @@ class Example:
     leaflet_count: int | None
     descriptors: np.ndarray  # the four sets, end to end
 
+    @staticmethod
+    def of(cutout: Cutout, pose: Pose, structure: Structure, traits: Traits) -> "Example":
+        blade = traits.parts.blade
+        x, y = (blade.apex - blade.base) @ pose.turn
+        descriptors = np.concatenate(list(traits.descriptors.sets.values()))
+        return Example(cutout, np.arctan2(y, x), structure.arrangement, structure.count, descriptors)
+
     @property
     def upright(self) -> np.ndarray:
         """The outline with its tip at the top."""
@@ -29,9 +36,4 @@ class Example:
 
 def observe(photo: Photo, leaf: Leaf, structure: Structure, traits: Traits, shape: tuple[int, int] = FRAME) -> Example:
     pose = find_pose(leaf.outline)
-    blade = traits.parts.blade
-    x, y = (blade.apex - blade.base) @ pose.turn
-    descriptors = np.concatenate(list(traits.descriptors.sets.values()))
-    return Example(
-        cut_out(photo, leaf, pose, shape), np.arctan2(y, x), structure.arrangement, structure.count, descriptors
-    )
+    return Example.of(cut_out(photo, leaf, pose, shape), pose, structure, traits)

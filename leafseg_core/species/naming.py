@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,10 +11,12 @@ from leafseg_core.imaging.polygons import resample
 from leafseg_core.leaflets.structure import Structure
 from leafseg_core.outline import Leaf
 from leafseg_core.species.calibration import shipped_calibration
-from leafseg_core.species.example import observe
+from leafseg_core.species.cutout import Cutout, cut_out
+from leafseg_core.species.example import Example
 from leafseg_core.species.model import shipped_model
 from leafseg_core.species.names import Names
 from leafseg_core.species.pack import Pack, built_in_pack
+from leafseg_core.species.pose import Pose, find_pose
 from leafseg_core.species.reasons import give_reasons
 from leafseg_core.species.shortlist import Candidate, Shortlist, Verdict
 from leafseg_core.species.typical import POINTS, in_unit_square
@@ -23,14 +26,29 @@ LENGTH = 5
 SURE = 0.8
 
 
-def identify(photo: Photo, leaf: Leaf, structure: Structure, traits: Traits, packs: Sequence[Pack] = ()) -> Shortlist:
+@dataclass(frozen=True, eq=False)
+class Appearance:
+    """The slow part of naming. It rests on the outline alone, so a change of leaflets, scale or packs keeps it."""
+
+    pose: Pose
+    cutout: Cutout
+    signature: np.ndarray
+
+
+def look_at(photo: Photo, leaf: Leaf) -> Appearance:
+    pose = find_pose(leaf.outline)
+    cutout = cut_out(photo, leaf, pose)
+    return Appearance(pose, cutout, shipped_model().signature(cutout))
+
+
+def identify(appearance: Appearance, structure: Structure, traits: Traits, packs: Sequence[Pack] = ()) -> Shortlist:
     """The likeliest species of the packs, or with no packs of the built-in ones."""
     packs, model = packs or [built_in_pack()], shipped_model()
-    example = observe(photo, leaf, structure, traits)
-    signature, point = model.signature(example.cutout), model.norms.normalise(example.descriptors)
+    example = Example.of(appearance.cutout, appearance.pose, structure, traits)
+    point = model.norms.normalise(example.descriptors)
     entries = [(pack, row) for pack in packs for row in range(len(pack.profiles))]
     names = [pack.profiles[row].names for pack, row in entries]
-    likeness = np.concatenate([pack.likeness(signature) for pack in packs])
+    likeness = np.concatenate([pack.likeness(appearance.signature) for pack in packs])
     distances = np.concatenate([pack.ellipsoids.distances(point) for pack in packs]) * model.norms.significance
 
     kept = _each_species_once(names, likeness)

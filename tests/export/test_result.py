@@ -6,7 +6,7 @@ import pytest
 
 from leafseg_core import analyze
 from leafseg_core.analysis import Edits, advance
-from leafseg_core.export.result import result_json
+from leafseg_core.export.result import result_json, result_text
 from leafseg_core.imaging.photo import as_photo
 from tests import pictures
 
@@ -36,4 +36,22 @@ def test_an_edit_redoes_only_what_it_affects_and_ends_as_a_fresh_run_does():
     stroke = {"points": [[400, 250]], "radius": 12, "is_leaf": False}
     for edits in (Edits(scale=SCALE), Edits.from_json({"scale": SCALE, "strokes": [stroke]}), Edits()):
         scaled = advance(PHOTO, edits, "traits", previous=scaled)
-        assert result_json(scaled) == result_json(advance(PHOTO, edits, "traits"))
+        assert json.loads(result_text(scaled)) == result_json(advance(PHOTO, edits, "traits"))
+
+
+def test_a_stroke_on_one_leaf_keeps_the_work_on_the_others():
+    blades = [pictures.blade((x, 450), (x, 100), width) for x, width in ((200, 200), (500, 150))]
+    photo = as_photo(pictures.photo((pictures.coverage(blades), pictures.GREEN)))
+    before = advance(photo, Edits(), "species")
+    edits = Edits.from_json({"strokes": [{"points": [[500, 440], [500, 480]], "radius": 3, "is_leaf": True}]})
+    after = advance(photo, edits, "species", previous=before)
+    kept = [new.shortlist is old.shortlist for old, new in zip(before.leaves, after.leaves, strict=True)]
+    assert kept == [True, False]
+    assert result_json(after) == result_json(advance(photo, edits, "species"))
+
+
+def test_a_new_scale_does_not_run_the_species_network_again():
+    before = advance(PHOTO, Edits(), "species")
+    after = advance(PHOTO, Edits(scale=SCALE), "species", previous=before)
+    assert after.leaves[0].appearance is before.leaves[0].appearance
+    assert result_json(after) == result_json(advance(PHOTO, Edits(scale=SCALE), "species"))

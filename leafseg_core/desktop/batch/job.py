@@ -19,7 +19,7 @@ from leafseg_core.desktop.batch.sources import JSON, MASK, OUTPUTS, OVERLAY, SVG
 from leafseg_core.desktop.photos import PhotoError, decode_photo, read_photo
 from leafseg_core.export.columns import Json
 from leafseg_core.export.png import mask_png
-from leafseg_core.export.result import result_json
+from leafseg_core.export.result import compact, result_json
 from leafseg_core.export.svg import outline_svg
 from leafseg_core.imaging.photo import Photo
 from leafseg_core.outline.strokes import from_picture
@@ -95,9 +95,8 @@ class Job:
             corrections = replace(corrections, strokes=from_picture(_matching_picture(strokes, photo).rgb))
         analysis = advance(photo, corrections, self.until, load_packs(self.packs, self.with_built_in))
         result = result_json(analysis) | {"fingerprint": self._fingerprint(file, edits, strokes)}
-        text = json.dumps(result, separators=(",", ":"), allow_nan=False)
         files = {MASK: mask_png(result), SVG: outline_svg(result).encode(), OVERLAY: overlay_jpeg(photo, result)}
-        self._write(source, files | {JSON: text.encode()})
+        self._write(source, files | {JSON: compact(result).encode()})
         return Outcome(source.name, _entry(source, record) | {"result": _without_points(result)})
 
     def _would_replace_sidecar(self, source: Source) -> bool:

@@ -19,6 +19,7 @@ from leafseg_core.imaging.morphology import dilate, erode
 from leafseg_core.imaging.unet import Weights, read_arrays
 from leafseg_core.outline import refine, survey
 from leafseg_core.outline.evidence import REFINE_FILE, SURVEY_FILE
+from leafseg_core.outline.pyramid import whole_cells
 
 _SURVEY_WIDTHS = (20, 32, 48, 72)
 _REFINER_WIDTHS = ((64, 32), (48, 24), (32, 16))  # narrower where there are more pixels to split
@@ -64,10 +65,10 @@ def _survey_sample(dice: Dice, lesson: Lesson, turn: int) -> tuple[np.ndarray, n
             .reshape(len(image) // cell, -1, cell**2)
         )
 
-    pixels = turned(survey.whole_cells(lesson.second_level, 2 * cell))
+    pixels = turned(whole_cells(lesson.second_level, 2 * cell))
     gains = (*(dice.tint(dice.pick([0, 0.05])) * dice.scale(0.8, 1.2)).tolist(), 1)
     relit = cv2.multiply(pixels[..., None].view(np.uint8), gains).view(np.uint32)[..., 0]
-    leaf, trust = leaf_and_trust(turned(survey.whole_cells(lesson.coarsest_truth, cell)))
+    leaf, trust = leaf_and_trust(turned(whole_cells(lesson.coarsest_truth, cell)))
     near_edge = dilate(leaf > 0.03) & ~erode(leaf > 0.97)  # stalks and needles would otherwise count for nothing
     leaf, weight = by_cell(leaf), by_cell(trust * (1 + 2 * near_edge).astype(np.float32))
     classes = np.zeros((*leaf.shape[:2], len(survey.CLASSES)), np.float32)
