@@ -4,14 +4,6 @@
 /** @typedef {"outline" | "leaflets" | "traits" | "species"} Stage */
 /** @typedef {"outline" | "leaflets" | "measure" | "species" | "record"} Tab */
 
-/**
- * @typedef {object} Photo
- * @property {ImageBitmap} bitmap May be a reduced copy.
- * @property {number} width
- * @property {number} height
- * @property {number | null} [dpi]
- */
-
 /** @typedef {{points: Point[], radius: number, is_leaf: boolean}} Stroke */
 /** @typedef {{strokes?: Stroke[], taps?: Point[], [stage: string]: any}} Edits All that a user changed, as JSON. */
 /** @typedef {{outline: Point[], holes: Point[][], area_px: number, [key: string]: any}} Leaf */

@@ -142,7 +142,8 @@ class Editor {
     const view = this.#view();
     const { bar, sheet, drawing, tool, tab } = this.#tabs.show(view);
     const look = tab === "outline" ? appearance.look : "outline";
-    this.#picture?.show([view && drawLeaves(view.result, view.leafIndex, view.unit, look), keyed(tab, drawing)], tool);
+    const outlines = view && drawLeaves(view.result, view.leafIndex, view.unit, look);
+    if (this.session) this.#picture?.show(this.session.photo.bitmap, [outlines, keyed(tab, drawing)], tool);
     const isBusy = this.session?.isBusy ?? !this.#refusal;
     return html`<div class="photo-area" data-tab=${tab}>
         ${this.#picture?.element}

@@ -23,16 +23,16 @@ export class Picture {
     this.redraw();
   });
   #owner;
+  /** @type {ImageBitmap | undefined} */
+  #painted;
 
   /**
-   * @param {import("../types.js").Photo} photo
+   * @param {{width: number, height: number}} size The photo's own.
    * @param {{redraw: () => void, select: (point: Point) => void}} owner
    */
-  constructor({ bitmap, width, height }, owner) {
+  constructor({ width, height }, owner) {
     this.#owner = owner;
     this.zoom = new Zoom([width, height]);
-    Object.assign(this.#canvas, { width: bitmap.width, height: bitmap.height });
-    this.#canvas.getContext("2d", { alpha: false })?.drawImage(bitmap, 0, 0);
     this.element.setAttribute("role", "application");
     this.element.setAttribute("aria-label", KEYS);
     this.#resizing.observe(this.element);
@@ -50,10 +50,16 @@ export class Picture {
   }
 
   /**
+   * @param {ImageBitmap} bitmap
    * @param {unknown} drawing SVG in photo coordinates.
    * @param {import("../types.js").Tool | undefined} tool
    */
-  show(drawing, tool) {
+  show(bitmap, drawing, tool) {
+    if (bitmap !== this.#painted) {
+      Object.assign(this.#canvas, { width: bitmap.width, height: bitmap.height });
+      this.#canvas.getContext("2d", { alpha: false })?.drawImage(bitmap, 0, 0);
+      this.#painted = bitmap;
+    }
     this.tool = tool;
     const { unit, size, box } = this.zoom;
     const [left, top] = this.zoom.toBox([0, 0]);

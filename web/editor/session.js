@@ -1,9 +1,9 @@
 // One photo, its edits, and the results that follow from them. Needs no screen.
 import { decodePhoto } from "../photos/decode.js";
 import { PythonPhoto, quickOutline } from "../python/client.js";
-import { readPixels } from "../python/pixels.js";
 import { registry } from "../shell/registry.js";
 
+/** @typedef {import("../photos/decode.js").DecodedPhoto} DecodedPhoto */
 /** @typedef {import("../types.js").Edits} Edits */
 /** @typedef {import("../types.js").Stage} Stage */
 
@@ -19,10 +19,7 @@ import { registry } from "../shell/registry.js";
 /** @type {Stage[]} */
 const STAGES = ["outline", "leaflets", "traits", "species"];
 /** @type {Record<string, Stage>} The first stage that each kind of edit affects. */
-const AFFECTS = { leaflets: "leaflets", scale: "traits", traits: "traits", species: "species" };
-const FRAME_MS = 17;
-const FIRST_OUTLINE_SIDE = 336; // about as wide as a phone shows it
-const SLOW_SIDE = 1200; // below this, the true outline comes soon enough
+const AFFECTS = { leaflets: "leaflets", scale: "traits", traits: "traits" };
 
 /** Fires "change" whenever there is something new to show, and "settled" when the results are complete. */
 export class Session extends EventTarget {
@@ -37,12 +34,12 @@ export class Session extends EventTarget {
   #stagesDone = 0;
   #stagesWanted;
   #stepwise;
+  #detail;
   #revision = 0;
   /** @type {PythonPhoto | undefined} */
   #pixels;
   /** @type {Promise<void> | undefined} */
   #working;
-  #hasGlanced = false;
   #isClosed = false;
 
   /**
@@ -51,15 +48,23 @@ export class Session extends EventTarget {
    * @param {SessionOptions} [options]
    */
   static async open(file, options = {}) {
-    return new Session(file, await decodePhoto(file), options);
+    /** @type {import("../photos/decode.js").OnGlance | undefined} */
+    let onGlance;
+    /** @type {Promise<DecodedPhoto>} */
+    const glance = new Promise((resolve) => {
+      if (options.stepwise) onGlance = resolve;
+    });
+    const detail = decodePhoto(file, onGlance);
+    return new Session(file, await Promise.race([glance, detail]), detail, options);
   }
 
   /**
    * @param {File} file
-   * @param {Awaited<ReturnType<typeof decodePhoto>>} photo
+   * @param {DecodedPhoto} photo The detail, or a glance that stands in until it comes.
+   * @param {Promise<DecodedPhoto>} detail
    * @param {SessionOptions} options
    */
-  constructor(file, photo, { edits, until = "species", stepwise = false, source = "file", record }) {
+  constructor(file, photo, detail, { edits, until = "species", stepwise = false, source = "file", record }) {
     super();
     this.file = file;
     this.photo = photo;
@@ -67,6 +72,8 @@ export class Session extends EventTarget {
     this.record = record;
     /** @type {Edits} */
     this.edits = edits ?? Object.assign({}, ...registry.panels.map((panel) => panel.defaults?.()));
+    this.#detail = detail;
+    if (photo.isGlance) this.#outlineRoughly(photo);
     this.#stagesWanted = STAGES.indexOf(until) + 1;
     this.#stepwise = stepwise;
     this.#redoFrom(0);
@@ -172,7 +179,7 @@ export class Session extends EventTarget {
     while (this.#stagesDone < this.#stagesWanted && !this.#isClosed && !this.error) {
       const revision = this.#revision;
       try {
-        await (this.#stepwise && !this.#hasGlanced ? this.#glance() : this.#step());
+        await this.#step();
       } catch (thrown) {
         const error = /** @type {Error} */ (thrown);
         if (error.name === "Crash" && mayRetry) mayRetry = false;
@@ -185,21 +192,23 @@ export class Session extends EventTarget {
     if (!this.error && !this.#working) this.dispatchEvent(new Event("settled"));
   }
 
-  /** Shown while the true outline is found. Its doubts may come of its size alone, so they are left out. */
-  async #glance() {
-    const { bitmap } = this.photo;
-    this.#hasGlanced = true;
-    if (Math.max(bitmap.width, bitmap.height) <= SLOW_SIDE) return;
-    const result = await quickOutline(readPixels(bitmap, FIRST_OUTLINE_SIDE), this.photo, this.edits);
-    if (!result.leaves.length || !result.plain_background) return;
+  /**
+   * Shown while the true outline is found. Its doubts may come of its size alone, so they are left out.
+   * @param {DecodedPhoto} glance
+   */
+  async #outlineRoughly(glance) {
+    const result = await quickOutline(glance, this.edits).catch(() => null); // the true outline reports any trouble
+    if (this.result || !result?.leaves.length || !result.plain_background) return;
     this.result = { ...result, warnings: [] };
     this.dispatchEvent(new Event("change"));
-    await new Promise((resolve) => setTimeout(resolve, FRAME_MS)); // reading all the pixels would hold up its paint
   }
 
   async #step() {
     const revision = this.#revision;
-    if (!this.#pixels || this.#pixels.isLost) this.#pixels = new PythonPhoto(readPixels(this.photo.bitmap), this.photo);
+    if (!this.#pixels || this.#pixels.isLost) {
+      this.photo = await this.#detail;
+      this.#pixels = new PythonPhoto(this.photo);
+    }
     const stages = this.#stepwise ? this.#stagesDone + 1 : this.#stagesWanted;
     const result = await this.#pixels.advance(this.edits, STAGES[stages - 1]);
     if (revision !== this.#revision) return;

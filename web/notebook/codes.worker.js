@@ -2,6 +2,7 @@
 import { expose } from "comlink";
 import { prepareZXingModule, readBarcodes } from "zxing-wasm/reader";
 import wasm from "zxing-wasm/reader/zxing_reader.wasm";
+import { readPixels } from "../photos/canvas.js";
 
 prepareZXingModule({ overrides: { locateFile: () => new URL(wasm, import.meta.url).href } }); // its default is a CDN
 
@@ -10,13 +11,9 @@ prepareZXingModule({ overrides: { locateFile: () => new URL(wasm, import.meta.ur
  * @param {ImageBitmap} bitmap
  */
 async function readCode(bitmap) {
-  const { width, height } = bitmap;
-  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
-    new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })
-  );
-  context.drawImage(bitmap, 0, 0);
+  const pixels = readPixels(bitmap, bitmap);
   bitmap.close();
-  const codes = await readBarcodes(context.getImageData(0, 0, width, height), {
+  const codes = await readBarcodes(pixels, {
     // Those with a checksum or a long start pattern: needles and rulers pass for the others.
     formats: ["QRCode", "DataMatrix", "Code128", "Code39", "EAN13", "EAN8", "UPCA"],
     minLineCount: 4,

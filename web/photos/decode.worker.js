@@ -1,8 +1,12 @@
 import { expose, transfer } from "comlink";
+import { pixelsOf } from "./canvas.js";
 import { readHeader } from "./header.js";
 import { readMetadata } from "./metadata.js";
 import { decodeNatively, isWhole, withoutOrientation } from "./native.js";
-import { upright } from "./upright.js";
+import { detailSize, glanceSize } from "./size.js";
+import { upright, uprightSize } from "./upright.js";
+
+const SLOW_SIDE = 1200; // below this, the true outline comes soon enough
 
 /**
  * @typedef {object} Pixels
@@ -13,17 +17,30 @@ import { upright } from "./upright.js";
 
 /**
  * @param {File} file
+ * @param {import("./decode.js").OnGlance} [onGlance]
  * @returns {Promise<import("./decode.js").DecodedPhoto>}
  */
-async function decode(file) {
+async function decode(file, onGlance) {
   const header = await readHeader(file);
   const bytes = new Uint8Array(await file.arrayBuffer());
   const { orientation, ...metadata } = readMetadata(bytes, header.format);
   const pixels = await decodePixels(bytes, header, orientation).catch((cause) => {
     throw new Error("the image is truncated or damaged", { cause });
   });
-  const photo = { ...upright(pixels, orientation), ...metadata };
-  return transfer(photo, [photo.bitmap]);
+  const size = uprightSize(pixels, orientation);
+  /** @param {boolean} isGlance */
+  const photoAs = (isGlance) => {
+    const context = upright(pixels, orientation, (isGlance ? glanceSize : detailSize)(size), isGlance ? "low" : "high");
+    const rgba = pixelsOf(context);
+    const photo = { ...size, ...metadata, isGlance, rgba, bitmap: context.canvas.transferToImageBitmap() };
+    return transfer(photo, [photo.bitmap, rgba.data.buffer]);
+  };
+  try {
+    if (onGlance && Math.max(size.width, size.height) > SLOW_SIDE) await onGlance(photoAs(true));
+    return photoAs(false);
+  } finally {
+    pixels.image.close();
+  }
 }
 
 /**
@@ -35,7 +52,7 @@ async function decode(file) {
 async function decodePixels(bytes, header, orientation) {
   if (header.format === "tiff") return (await import("./tiff.js")).decodeTiff(bytes);
   if (!isWhole(bytes, header.format)) throw new Error("The file ends early");
-  const decoding = decodeNatively(withoutOrientation(bytes, orientation), header);
+  const decoding = decodeNatively(withoutOrientation(bytes, header.format, orientation), header);
   if (header.format !== "heic") return decoding;
   return decoding.catch(async () => (await import("./heic.js")).decodeHeic(bytes)); // only Safari has its own
 }

@@ -37,26 +37,35 @@ export async function decodeNatively(bytes, header) {
  */
 export function isWhole(bytes, format) {
   if (format === "png") return lastIndexOf(bytes, [0x49, 0x45, 0x4e, 0x44]) > 0;
-  if (format !== "jpeg") return true;
-  let scan = 2; // past the segments, where a thumbnail has an end mark of its own
-  while (bytes[scan] === 0xff && bytes[scan + 1] !== 0xda) {
-    scan += bytes[scan + 1] === 0xff ? 1 : 2 + bytes[scan + 2] * 256 + bytes[scan + 3];
+  return format !== "jpeg" || lastIndexOf(bytes, [0xff, 0xd9]) > jpegScanStart(bytes);
+}
+
+/**
+ * Where the pixels start: past the tags, among which a thumbnail has an end mark of its own.
+ * @param {Uint8Array} bytes
+ */
+function jpegScanStart(bytes) {
+  let at = 2;
+  while (bytes[at] === 0xff && bytes[at + 1] !== 0xda) {
+    at += bytes[at + 1] === 0xff ? 1 : 2 + bytes[at + 2] * 256 + bytes[at + 3];
   }
-  return lastIndexOf(bytes, [0xff, 0xd9]) > scan;
+  return at;
 }
 
 /**
  * Sets the EXIF orientation to upright, in place. Browsers obey it in some formats and not in others,
  * so `upright` applies it instead, exactly once.
  * @param {Uint8Array<ArrayBuffer>} bytes
+ * @param {string} format
  * @param {number} orientation
  */
-export function withoutOrientation(bytes, orientation) {
+export function withoutOrientation(bytes, format, orientation) {
   if (orientation === 1) return bytes;
+  const tags = format === "jpeg" ? bytes.subarray(0, jpegScanStart(bytes)) : bytes;
   const bigEndian = [0x01, 0x12, 0, 3, 0, 0, 0, 1, 0, orientation];
   const littleEndian = [0x12, 0x01, 3, 0, 1, 0, 0, 0, orientation];
   for (const entry of [bigEndian, littleEndian]) {
-    for (let at = lastIndexOf(bytes, entry); at >= 0; at = lastIndexOf(bytes.subarray(0, at), entry)) {
+    for (let at = lastIndexOf(tags, entry); at >= 0; at = lastIndexOf(bytes.subarray(0, at), entry)) {
       bytes[at + entry.length - 1] = 1;
     }
   }

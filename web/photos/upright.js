@@ -1,4 +1,4 @@
-import { detailSize } from "./size.js";
+import { readableCanvas } from "./canvas.js";
 
 /** @type {Record<number, [number, number, number, number]>} The matrix that undoes each EXIF orientation. */
 const TURNS = {
@@ -12,25 +12,29 @@ const TURNS = {
 };
 
 /**
- * Draws the pixels upright on white paper, in sRGB, at `detailSize`, and frees them.
+ * The upright photo's own size.
  * @param {import("./decode.worker.js").Pixels} pixels
  * @param {number} orientation
  */
-export function upright(pixels, orientation) {
+export const uprightSize = ({ width, height }, orientation) =>
+  TURNS[orientation]?.[0] === 0 ? { width: height, height: width } : { width, height };
+
+/**
+ * Draws the pixels upright on white paper, in sRGB.
+ * @param {import("./decode.worker.js").Pixels} pixels
+ * @param {number} orientation
+ * @param {{width: number, height: number}} size Of the canvas.
+ * @param {ImageSmoothingQuality} quality
+ */
+export function upright({ image }, orientation, size, quality) {
   const turn = TURNS[orientation] ?? [1, 0, 0, 1];
-  const [width, height] = turn[0] ? [pixels.width, pixels.height] : [pixels.height, pixels.width];
-  const [stored, shown] = [detailSize(pixels), detailSize({ width, height })];
-  const canvas = new OffscreenCanvas(shown.width, shown.height);
-  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
-    canvas.getContext("2d", { willReadFrequently: true }) // keeps the bitmap off the GPU: Python reads it next
-  );
+  const [width, height] = turn[0] ? [size.width, size.height] : [size.height, size.width];
+  const context = readableCanvas(size.width, size.height);
   context.fillStyle = "white";
-  context.fillRect(0, 0, shown.width, shown.height);
-  context.setTransform(...turn, shown.width / 2, shown.height / 2);
-  const { image } = pixels;
-  context.imageSmoothingEnabled = ("width" in image ? image.width : image.displayWidth) !== stored.width;
-  context.imageSmoothingQuality = "high";
-  context.drawImage(image, -stored.width / 2, -stored.height / 2, stored.width, stored.height);
-  image.close();
-  return { bitmap: canvas.transferToImageBitmap(), width, height };
+  context.fillRect(0, 0, size.width, size.height);
+  context.setTransform(...turn, size.width / 2, size.height / 2);
+  context.imageSmoothingEnabled = ("width" in image ? image.width : image.displayWidth) !== width;
+  context.imageSmoothingQuality = quality;
+  context.drawImage(image, -width / 2, -height / 2, width, height);
+  return context;
 }

@@ -1,8 +1,9 @@
 // Python, as the rest of the page sees it. A worker that has died is replaced at the next call.
 import { transfer } from "comlink";
+import { readPixels } from "../photos/canvas.js";
 import { Interpreter } from "./interpreter.js";
 
-/** @typedef {import("../types.js").Photo} Photo */
+/** @typedef {import("../photos/decode.js").DecodedPhoto} Photo */
 
 /** Fires "change" as Python downloads, starts or fails to. */
 export const engine = Object.assign(new EventTarget(), {
@@ -64,11 +65,9 @@ export class PythonPhoto {
 
   #opened;
 
-  /**
-   * @param {ImageData} pixels They are handed over, not copied.
-   * @param {Omit<Photo, "bitmap">} photo Of which they may be a reduced copy.
-   */
-  constructor({ data, width: columns }, { width, height, dpi }) {
+  /** @param {Photo} photo Its `rgba` is handed over, not copied. After a crash, the bitmap is read again. */
+  constructor({ rgba, bitmap, width, height, dpi }) {
+    const { data, width: columns } = rgba.data.length ? rgba : readPixels(bitmap, bitmap);
     this.#opened = this.#python.run((api) =>
       api.invoke("open", this.#key, transfer(data, [data.buffer]), columns, width, height, dpi ?? undefined),
     );
@@ -119,12 +118,11 @@ export async function aim({ data, width }) {
 
 /**
  * The outline alone, from a small copy.
- * @param {ImageData} pixels
- * @param {Omit<Photo, "bitmap">} photo
+ * @param {Photo} photo
  * @param {import("../types.js").Edits} edits
  */
-export async function quickOutline(pixels, photo, edits) {
-  const small = new PythonPhoto(pixels, photo);
+export async function quickOutline(photo, edits) {
+  const small = new PythonPhoto(photo);
   try {
     return await small.advance(edits, "outline");
   } finally {

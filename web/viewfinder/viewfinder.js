@@ -3,8 +3,9 @@ import { html, nothing } from "lit-html";
 import { Camera, ScanEye, TriangleAlert } from "lucide-static";
 import { openPhoto } from "../editor/editor.js";
 import { drawLeaves } from "../editor/leaves.js";
+import { readPixels } from "../photos/canvas.js";
+import { glanceSize } from "../photos/size.js";
 import { aim, engine } from "../python/client.js";
-import { readPixels } from "../python/pixels.js";
 import { camera, takePhoto } from "../shell/pickers.js";
 import { addHomeLink } from "../shell/registry.js";
 import { icon } from "../ui/icon.js";
@@ -13,7 +14,6 @@ import { Advice } from "./advice.js";
 import { capture, describeRefusal, openCamera } from "./camera.js";
 import "./viewfinder.css";
 
-const FRAME_SIDE = 320;
 const FRAME_MS = 33; // the camera has no new frame sooner
 
 /** @param {number} milliseconds */
@@ -49,14 +49,14 @@ class Viewfinder {
   }
 
   async #outlineFrame() {
-    const { readyState, HAVE_CURRENT_DATA } = this.#video;
+    const { readyState, HAVE_CURRENT_DATA, videoWidth: width, videoHeight: height } = this.#video;
     if (
       readyState >= HAVE_CURRENT_DATA &&
       engine.state === "ready" &&
       !document.hidden &&
       !this.#screen.element.inert
     ) {
-      this.#result = await aim(readPixels(this.#video, FRAME_SIDE));
+      this.#result = await aim(readPixels(this.#video, glanceSize({ width, height })));
       this.#advice.hear(this.#result, performance.now());
       performance.mark("live-outline");
       performance.clearMarks("live-outline"); // observers have it; kept, they would pile up
