@@ -2,39 +2,23 @@
 
 import io
 import math
+import re
 import struct
 import warnings
-from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
+from leafseg_core.desktop.srgb import in_srgb
 from leafseg_core.imaging.photo import Photo, detail_size
 
 MAX_PIXELS = 250_000_000
 FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
-SUFFIXES = frozenset(
-    {
-        ".jpg",
-        ".jpeg",
-        ".jpe",
-        ".jfif",
-        ".png",
-        ".heic",
-        ".heif",
-        ".hif",
-        ".avif",
-        ".webp",
-        ".tif",
-        ".tiff",
-        ".bmp",
-        ".gif",
-    }
-)
+SUFFIX = re.compile(r"\.(jpe?g|jpe|jfif|png|hei[cf]|hif|avif|webp|tiff?|bmp|gif)", re.IGNORECASE)
 EXPOSURE_TAGS = (ExifTags.Base.FocalLength, ExifTags.Base.FNumber, ExifTags.Base.ExposureTime)
 TO_UPRIGHT = {  # `ImageOps.exif_transpose` also writes the other tags out again, and fails on odd ones
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -109,12 +93,12 @@ def _decode(image: Image.Image) -> Photo:
         small = small.reduce(round(max(small.size) / max(size)))
     # Read after `load`, by which TIFF and HEIF have turned themselves and dropped the tag.
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-    small = _in_srgb(_on_white(small), image.info)
+    small = _on_white(small)
     if orientation in TO_UPRIGHT:
         small = small.transpose(TO_UPRIGHT[orientation])
     if orientation in (5, 6, 7, 8):
         width, height = height, width
-    return Photo(np.asarray(small), width, height, dpi)
+    return Photo(in_srgb(small, image.info), width, height, dpi)
 
 
 def _scan_dpi(image: Image.Image) -> float | None:
@@ -145,28 +129,3 @@ def _on_white(image: Image.Image) -> Image.Image:
     paper = Image.new("RGB", image.size, "white")
     paper.paste(image, mask=image)
     return paper
-
-
-def _in_srgb(image: Image.Image, info: dict) -> Image.Image:
-    if profile := info.get("icc_profile"):
-        if transform := _to_srgb(profile, image.mode):
-            return transform.apply(image)
-    elif (gamma := info.get("gamma")) and "srgb" not in info and not math.isclose(gamma, 1 / 2.2, rel_tol=0.05):
-        image = image.point(lambda level: _srgb_level((level / 255) ** (1 / gamma)))  # a PNG's own curve
-    return image if image.mode == "RGB" else image.convert("RGB")
-
-
-def _srgb_level(light: float) -> float:
-    return 255 * (12.92 * light if light < 0.0031308 else 1.055 * light ** (1 / 2.4) - 0.055)
-
-
-@lru_cache(maxsize=8)
-def _to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
-    """None for a profile that changes nothing, or that is broken, which browsers ignore too."""
-    try:
-        transform = ImageCms.buildTransform(io.BytesIO(profile), ImageCms.createProfile("sRGB"), mode, "RGB")
-    except ImageCms.PyCMSError:
-        return None
-    probe = Image.frombytes("RGB", (64, 1), bytes(step * 67 % 256 for step in range(192))).convert(mode)
-    change = np.asarray(transform.apply(probe), int) - np.asarray(probe.convert("RGB"))
-    return transform if np.abs(change).max() > 1 else None

@@ -3,7 +3,7 @@ import io
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms
 
 from leafseg_core import segment
 from leafseg_core.desktop.photos import PhotoError, decode_photo, read_photo
@@ -24,6 +24,14 @@ def test_every_way_of_saving_gives_the_same_pixels_and_area():
         assert (photo.width, photo.height) == (700, 525), name
         assert np.abs(photo.rgb - RGB.astype(int)).mean() < 2.5, name
         assert segment(photo).leaves[0].area_px == pytest.approx(area, rel=0.01), name
+
+
+def test_a_profile_converts_every_pixel_as_littlecms_does():
+    stored = np.random.default_rng(0).choice(np.uint8([0, 1, 90, 200, 255]), (301, 299, 3))
+    stored[150:] = RGB[200:351, 200:499]
+    profile = photo_files.swapped_profile()
+    expected = ImageCms.profileToProfile(Image.fromarray(stored), io.BytesIO(profile), ImageCms.createProfile("sRGB"))
+    assert np.array_equal(decoded(photo_files.saved(stored, "PNG", icc_profile=profile)).rgb, expected)
 
 
 def test_grey_and_transparent_photos_give_the_same_area():

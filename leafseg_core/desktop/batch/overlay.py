@@ -8,13 +8,15 @@ from PIL import Image, ImageDraw
 
 from leafseg_core.export.columns import Json
 from leafseg_core.imaging.photo import Photo
+from leafseg_core.outline.pyramid import pack
 
 LONG_SIDE = 1200
 LEAF, HOLE, LEAFLET, SCALE = "#ff1fb4", "#00d5ff", "#ffe600", "#0057ff"
 
 
 def overlay_jpeg(photo: Photo, result: Json) -> bytes:
-    picture = Image.fromarray(photo.rgb).reduce(math.ceil(max(photo.rgb.shape) / LONG_SIDE))
+    picture = Image.frombuffer("RGBX", photo.rgb.shape[1::-1], pack(photo.rgb), "raw", "RGBX", 0, 1)
+    picture = picture.reduce(math.ceil(max(picture.size) / LONG_SIDE))
     zoom = np.divide(picture.size, (photo.width, photo.height))
     draw = ImageDraw.Draw(picture)
 

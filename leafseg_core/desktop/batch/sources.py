@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from leafseg_core.desktop.backup import Backup
-from leafseg_core.desktop.photos import SUFFIXES
+from leafseg_core.desktop.photos import SUFFIX
 
 JSON, MASK, SVG, OVERLAY = OUTPUTS = (".json", ".mask.png", ".outline.svg", ".overlay.jpg")
 
@@ -61,7 +61,7 @@ def _photos_under(folder: Path, skipped: Path | None) -> Iterator[Path]:
         if child.is_dir():
             if child.resolve() != skipped and not _leads_back(child):
                 yield from _photos_under(child, skipped)
-        elif child.suffix.lower() in SUFFIXES:
+        elif SUFFIX.fullmatch(child.suffix):
             yield child
 
 
