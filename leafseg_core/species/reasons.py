@@ -62,10 +62,10 @@ def _praise(example: Example, words: Words | None) -> dict[str, str]:
     compound = example.arrangement in COUNTED
     praise = {"compound": "leaflets set out as usual" if compound else "proportions as usual"}
     if words:
-        praise["polygon"] = f"{'leaflets' if compound else 'blade'} {words.shape}, within the usual range"
-        praise["ends"] = f"base {words.base} and apex {words.apex}, within the usual range"
+        praise["polygon"] = f"{'leaflets' if compound else 'blade'} {words.shape}"
+        praise["ends"] = f"base {words.base} and apex {words.apex}"
         if words.margin:
-            praise["margin"] = f"margin {words.margin}, within the usual range"
+            praise["margin"] = f"margin {words.margin}"
     return praise
 
 

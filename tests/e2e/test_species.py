@@ -49,9 +49,9 @@ def test_trees_are_taught_and_their_pack_works_on_another_phone(app, new_phone, 
     photos = [as_file(leaf_photo("narrow", number)) for number in range(2)]
     first.get_by_label("Choose").set_input_files([*photos, as_file(np.full((200, 300, 3), 220, np.uint8), "paper.png")])
     expect(app.get_by_text("paper.png: no leaf was found")).to_be_visible()
-    expect(first.get_by_role("status")).to_have_text("2 leaves; add 3 more")
+    expect(first.get_by_role("status")).to_have_text("Add 3 more")
     press(app, "From notebook")
-    expect(app.get_by_role("region", name="Frêne").get_by_role("status")).to_have_text("1 leaf; add 4 more")
+    expect(app.get_by_role("region", name="Frêne").get_by_role("status")).to_have_text("Add 4 more")
 
     app.reload()  # nothing that was learnt is lost
     press(app, "Species")

@@ -14,6 +14,7 @@ import { openDB } from "idb";
  * @typedef {object} Summary
  * @property {number[]} areas One for each leaf.
  * @property {"cm²" | "px"} unit
+ * @property {number} [eaten] The largest leaf's, in per cent.
  * @property {string} species The likeliest, if it is confident.
  * @property {string} warning The first.
  */

@@ -1,4 +1,4 @@
-// Many photos, one after another. Each is saved as its turn comes, so stopping loses nothing.
+// Many photos, in order. Each is saved as its turn comes, so stopping loses nothing.
 import { Session } from "../editor/session.js";
 import { currentCollection } from "./collections.js";
 import { explain, write } from "./database.js";
@@ -62,7 +62,7 @@ class Queue extends EventTarget {
     );
   }
 
-  /** Stops after the photo in hand. */
+  /** Stops after the photos in hand. */
   cancel() {
     this.#waiting = [];
   }
@@ -86,9 +86,13 @@ class Queue extends EventTarget {
     const running = new AbortController();
     addEventListener("beforeunload", (event) => event.preventDefault(), { signal: running.signal });
     const awake = navigator.wakeLock?.request().catch(() => null); // refused on a low battery
-    for (let task = this.#waiting.shift(); task; task = this.#waiting.shift()) {
-      await this.#process(task).catch((error) => this.problems.push(explain(error)));
-      this.#announce();
+    // Two at a time keeps Python busy while one photo is decoded and another saved.
+    let earlier;
+    while (this.#waiting.length || earlier) {
+      const task = this.#waiting.shift();
+      const begun = task && (await this.#begin(task));
+      await earlier;
+      earlier = begun?.finishing;
     }
     running.abort();
     this.isRunning = false;
@@ -96,12 +100,31 @@ class Queue extends EventTarget {
     (await awake)?.release();
   }
 
-  /** @param {Task} task */
-  async #process({ name, collectionId, open }) {
-    const session = await open();
-    try {
+  /**
+   * Resolves once the photo has its id, so that ids follow the photos' order.
+   * @param {Task} task
+   */
+  async #begin({ name, collectionId, open }) {
+    const entering = open().then(async (session) => {
       const keeper = new Keeper(session, collectionId);
       await keeper.entered;
+      return { session, keeper };
+    });
+    const finishing = entering
+      .then(({ session, keeper }) => this.#finish(name, session, keeper))
+      .catch((error) => void this.problems.push(explain(error)))
+      .then(() => this.#announce());
+    await Promise.allSettled([entering]);
+    return { finishing };
+  }
+
+  /**
+   * @param {string} name
+   * @param {Session} session
+   * @param {Keeper} keeper
+   */
+  async #finish(name, session, keeper) {
+    try {
       if (keeper.isRepeat && keeper.record?.summary) this.repeats += 1;
       else if (!keeper.failure) await keeper.finished();
       if (keeper.failure) {

@@ -244,6 +244,7 @@ export function summarise(result) {
   return {
     areas: leaves.map((leaf) => Number(hasScale ? leaf.area_cm2 : leaf.area_px)),
     unit: hasScale ? "cm²" : "px",
+    eaten: Number(leaves[0]?.eaten_percent ?? 0),
     species: leaves[0]?.confident ? String(leaves[0].species[0].name) : "",
     warning: String(result.warnings[0]?.message ?? ""),
   };

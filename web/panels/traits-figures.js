@@ -5,7 +5,10 @@ import { html, nothing } from "lit-html";
 
 /** @param {number} value */
 const number = (value) =>
-  value.toLocaleString(undefined, value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
+  value.toLocaleString(undefined, {
+    maximumSignificantDigits: value < 1000 ? 3 : 4,
+    notation: value < 1e5 ? "standard" : "compact",
+  });
 
 /** @param {number | null} value */
 const percent = (value) => (value === null ? "" : `${value.toLocaleString(undefined, { maximumFractionDigits: 1 })}%`);

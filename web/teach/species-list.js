@@ -13,7 +13,7 @@ import { changePack, isBuiltIn, library, packsInUse, readFile } from "./store.js
 import { openTeaching } from "./teaching.js";
 
 /** @typedef {import("./store.js").Pack} Pack */
-/** @typedef {import("./parts.js").Named & {build: string, drawing: string}} Entry */
+/** @typedef {import("./parts.js").Named & {build: string, drawing: string, isTaught: boolean}} Entry */
 
 const LARGEST_FILE = 100e6;
 
@@ -67,9 +67,9 @@ async function readEntries() {
       "export.teaching.catalogue",
       isBuiltIn(pack) ? {} : { pack: await readFile(pack.id) },
     );
-    for (const entry of species) byName.set(entry.name, entry);
+    for (const entry of species) byName.set(entry.name, { ...entry, isTaught: !isBuiltIn(pack) });
   }
-  return [...byName.values()].sort((a, b) => a.name.localeCompare(b.name));
+  return [...byName.values()].sort((a, b) => Number(b.isTaught) - Number(a.isTaught) || a.name.localeCompare(b.name));
 }
 
 /** @type {(all: Entry[], search: string) => unknown} */
@@ -128,7 +128,6 @@ async function importPack(file) {
       [id]: bytes,
     });
     navigator.storage?.persist?.();
-    toast(`Leaves are now named from ${title || file.name} too.`);
   } catch (error) {
     toast(`${file.name}: ${/** @type {Error} */ (error).message}`);
   }

@@ -37,14 +37,17 @@ export async function openTeaching(packId) {
         if (lessons.length === 0) toast("The notebook has no new leaf with a confirmed species.");
         await enqueue(packId, lessons);
       };
+      const addTree = async () => {
+        await changeTrees(packId, (trees) => [...trees, newTree()]);
+        /** @type {HTMLElement} */ (screen.element.querySelector(".card:last-of-type input")).focus();
+      };
       const finish = async () => {
         await changePack(packId, (same) => same); // a name that was still being typed is stored by then
         await finishPack(stored(packId) ?? pack);
         screen.close();
-        toast(`Leaves are now named from ${stored(packId)?.title} too.`);
       };
       return html`<p class="muted">
-          Photograph ${ENOUGH_LEAVES} or more leaves of each kind, one at a time on paper, from several trees if you can.
+          One leaf to a photo, from several trees of each kind if you can.
         </p>
         ${field("Name of the pack", pack.title, (title) => changePack(packId, (old) => ({ ...old, title: title || old.title, outdated: true })))}
         ${repeat(
@@ -53,7 +56,7 @@ export async function openTeaching(packId) {
           (tree) => treeCard(packId, tree),
         )}
         <div class="row">
-          <button class="button small grow" @click=${() => changeTrees(packId, (trees) => [...trees, newTree()])}>
+          <button class="button small grow" @click=${addTree}>
             ${icon(Plus)}Another tree
           </button>
           <button class="button small grow" ?disabled=${waiting.length > 0} @click=${fromNotebook}>
@@ -68,7 +71,7 @@ export async function openTeaching(packId) {
 
 /** @type {(label: string, value: string, save: (text: string) => unknown) => unknown} */
 const field = (label, value, save) =>
-  html`<label class="field grow">${label}<input .value=${value} maxlength="120" autocomplete="off"
+  html`<label class="field">${label}<input .value=${value} maxlength="120" autocomplete="off"
     @change=${(/** @type {{target: HTMLInputElement}} */ { target }) => save(target.value.trim())} /></label>`;
 
 /** @type {(packId: string, tree: Tree) => unknown} */
@@ -85,8 +88,8 @@ function treeCard(packId, { id, label, scientific, leaves }) {
     await changeTrees(packId, (trees) => trees.filter((tree) => tree.id !== id));
   };
   const pending = waiting.filter(({ treeId }) => treeId === id).length;
-  const count = `${leaves.length} ${leaves.length === 1 ? "leaf" : "leaves"}`;
-  const advice = leaves.length < ENOUGH_LEAVES ? `; add ${ENOUGH_LEAVES - leaves.length} more` : "";
+  const lacking = ENOUGH_LEAVES - leaves.length;
+  const count = lacking > 0 ? `Add ${lacking} ${leaves.length ? "more" : "leaves"}` : `${leaves.length} leaves`;
   return html`<section class="card stack" data-testid="tree" aria-label=${label || "New tree"}>
     <div class="row tree-name">
       ${field("Tree", label, (text) => changeTree(packId, id, () => ({ label: text })))}
@@ -95,7 +98,7 @@ function treeCard(packId, { id, label, scientific, leaves }) {
     ${field("Scientific name (optional)", scientific, (text) => changeTree(packId, id, () => ({ scientific: text })))}
     ${leaves.length ? html`<div class="row">${leaves.map((leaf, index) => leafButton(packId, id, leaf, index))}</div>` : nothing}
     <div class="row">
-      <span class="muted grow" role="status">${pending ? `Learning ${pending}…` : count + advice}</span>
+      <span class="muted grow" role="status">${pending ? `Learning ${pending}…` : count}</span>
       ${fileButton([icon(Camera), "Take"], { accept: "image/*", capture: "environment" }, add)}
       ${fileButton([icon(Images), "Choose"], { accept: "image/*,.heic,.heif", multiple: true }, add)}
     </div>

@@ -1,7 +1,7 @@
 // A small histogram of a collection's leaf areas, on a log scale, where a wrong scale or outline stands apart.
 import { html, nothing, svg } from "lit-html";
 import { BINS_PER_DECADE } from "../tally.js";
-import { counted, roundArea } from "../words.js";
+import { areaUnit, counted, roundArea } from "../words.js";
 
 const MOST_BARS = 30;
 const FEWEST_BARS = 12;
@@ -28,12 +28,12 @@ export function areaPlot({ areas }) {
   return html`<figure class="area-plot">
     <figcaption class="caption">Areas of ${counted(leavesIn(unit), "leaf", "leaves")}${unscaled}</figcaption>
     <svg viewBox="0 0 ${bars.length} 1" preserveAspectRatio="none" role="img"
-      aria-label="Histogram of areas from ${ticks[0]} to ${ticks[2]} ${unit}">
+      aria-label="Histogram of areas from ${ticks[0]} to ${ticks[2]} ${areaUnit(unit)}">
       ${bars.map((leaves, at) => {
         const height = leaves && Math.max(leaves / tallest, 0.07);
         return svg`<rect x=${at + 0.08} y=${1 - height} width="0.84" height=${height}></rect>`;
       })}
     </svg>
-    <div class="ticks muted" aria-hidden="true">${ticks.map((tick) => html`<span>${tick} ${unit}</span>`)}</div>
+    <div class="ticks muted" aria-hidden="true">${ticks.map((tick) => html`<span>${tick} ${areaUnit(unit)}</span>`)}</div>
   </figure>`;
 }

@@ -16,7 +16,7 @@ import { lacksScale, queue } from "../queue.js";
 import { changeRecord, emptyBin } from "../records.js";
 import { changeSettings, readSettings } from "../settings.js";
 import { isDoubtful } from "../tally.js";
-import { counted, readableBytes, roundArea } from "../words.js";
+import { areaUnit, counted, readableBytes, roundArea } from "../words.js";
 import { coalesced, fieldOf, reporting } from "./acting.js";
 import { areaPlot } from "./area-plot.js";
 import { openExport } from "./export-dialog.js";
@@ -196,6 +196,7 @@ const grid = (records, choose) => html`<ul class="records">
 /** @param {LeafRecord["summary"]} summary */
 function size(summary) {
   if (!summary) return html`${icon(Clock)} Waiting`;
-  const { areas, unit } = summary;
-  return areas.length === 1 ? `${roundArea(areas[0])} ${unit}` : areas.length ? `${areas.length} leaves` : "No leaf";
+  const { areas, unit, eaten = 0 } = summary;
+  if (areas.length !== 1) return areas.length ? `${areas.length} leaves` : "No leaf";
+  return html`${roundArea(areas[0])} ${areaUnit(unit)}${eaten >= 0.5 ? html`<br>${Math.round(eaten)}% eaten` : nothing}`;
 }
