@@ -24,7 +24,8 @@ SIZES = {"0.3 MP": 640, "12 MP": 4032, "48 MP": 8064}
 TIME_STAGES = """
 import base64, time
 import numpy as np
-from leafseg_core.analysis import Edits, advance
+from leafseg_core.analysis import Edits
+from leafseg_core.analysis import advance
 from leafseg_core.imaging.photo import as_photo
 photo = as_photo(np.frombuffer(base64.b64decode("{pixels}"), np.uint8).reshape({shape}))
 analysis, times = None, []

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.desktop
 PACKAGE = Path(__file__).parents[1] / "leafseg_core"
 ORDER = [
     "version",
+    "models",
     "imaging",
     "graphcut",
     "outline",

@@ -5,7 +5,6 @@ from pathlib import Path
 from leafseg_core.export.tables import TABLES
 
 PATH = Path(__file__).parents[1] / "docs" / "data-dictionary.md"
-KINDS = {float: "number", int: "whole number", bool: "true or false", str: "text"}
 INTRODUCTION = """\
 # Data dictionary
 
@@ -21,7 +20,9 @@ def markdown() -> str:
     lines = [INTRODUCTION]
     for table in TABLES:
         lines += [f"## {table.name}\n", "| Column | Unit | Type | Definition |", "|---|---|---|---|"]
-        lines += [f"| `{each.name}` | {each.unit} | {KINDS[each.kind]} | {each.definition} |" for each in table.columns]
+        lines += [
+            f"| `{each.name}` | {each.unit} | {each.kind_in_words} | {each.definition} |" for each in table.columns
+        ]
         lines.append("")
     return "\n".join(lines)
 

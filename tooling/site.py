@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from leafseg_core.desktop.sheet import write_sheet
-from leafseg_core.version import VERSION
+from leafseg_core.version import BACKUP_FORMAT, BACKUP_INDEX, BACKUP_VERSION, VERSION
 from tooling.archives import python_archives
 from tooling.cache import ROOT, digest
 from tooling.licences import licences
@@ -35,7 +35,8 @@ def build_site(out: Path) -> None:
         for paper in ("a4", "letter"):
             write_sheet(site / f"sheet-{paper}.pdf", paper)
         scripts = [WEB / "main.js", *sorted(WEB.rglob("*.worker.js"))]
-        _bundle(scripts, site, "esm", PYTHON_FILES=_add_python(site), VERSION=VERSION)
+        backup = {"format": BACKUP_FORMAT, "version": BACKUP_VERSION, "index": BACKUP_INDEX}
+        _bundle(scripts, site, "esm", PYTHON_FILES=_add_python(site), VERSION=VERSION, BACKUP=backup)
         add_service_worker(site)
         shutil.rmtree(out, ignore_errors=True)
         shutil.copytree(site, out)

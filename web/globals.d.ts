@@ -1,3 +1,4 @@
+declare const BACKUP: { format: string; version: number; index: string };
 declare const VERSION: string;
 
 /** Where the build put the Python runtime. */

@@ -7,8 +7,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path, PureWindowsPath
 
 from leafseg_core.export.columns import Json
-
-FORMAT, VERSION = "leafseg-notebook", 1  # the newest that this module reads
+from leafseg_core.version import BACKUP_FORMAT, BACKUP_INDEX, BACKUP_VERSION
 
 
 class BackupError(ValueError):
@@ -40,10 +39,10 @@ class Backup(AbstractContextManager["Backup"]):
         return self._read(f"photos/{self.photo_names[record_id]}")
 
     def _read_index(self) -> dict[str, str]:
-        index = self._json("notebook.json") if "notebook.json" in self._zip.namelist() else {}
-        if index.get("format") != FORMAT:
+        index = self._json(BACKUP_INDEX) if BACKUP_INDEX in self._zip.namelist() else {}
+        if index.get("format") != BACKUP_FORMAT:
             raise BackupError(f"{self.path}: not a leafseg notebook. Unpack other ZIP files first")
-        if index["version"] > VERSION:
+        if index["version"] > BACKUP_VERSION:
             raise BackupError(f"{self.path}: saved by a newer leafseg. Update leafseg to read it")
         for name in index["photos"].values():  # results are written under these names
             if PureWindowsPath(name).anchor or ".." in PureWindowsPath(name).parts:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 from PIL import Image, ImageDraw, ImageFont
 
+from leafseg_core.desktop.options import OUT_FILE
 from leafseg_core.scale import sheet_layout as layout
 
 PRINT_DPI = 600
@@ -74,7 +75,7 @@ def write_sheet(path: Path, paper: str) -> None:
 @click.option("--paper", type=click.Choice(list(layout.PAPERS), case_sensitive=False), default="a4", show_default=True)
 @click.option(
     "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=OUT_FILE,
     help="A .pdf or .png file.  [default: leafseg-sheet-PAPER.pdf]",
 )
 def sheet(paper: str, out: Path | None) -> None:

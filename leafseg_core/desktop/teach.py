@@ -10,8 +10,8 @@ import click
 from tqdm import tqdm
 
 from leafseg_core.desktop.batch.files import whole_file
-from leafseg_core.desktop.datasets.folders import FOLDER
-from leafseg_core.desktop.datasets.species import each_photo, jobs_option, labelled_photos, measured
+from leafseg_core.desktop.datasets.species import each_photo, labelled_photos, measured
+from leafseg_core.desktop.options import FOLDER, OUT_FILE, jobs_option
 from leafseg_core.desktop.photos import PhotoError, read_photo
 from leafseg_core.export.teaching import lesson_of
 from leafseg_core.species.names import Names, names_of
@@ -22,7 +22,7 @@ FEW_LEAVES = 5
 
 @click.command()
 @click.argument("folder", type=FOLDER)
-@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="Such as park.leafpack.")
+@click.option("--out", required=True, type=OUT_FILE, help="Such as park.leafpack.")
 @click.option("--title", help="What the page calls the pack. [default: the folder's name]")
 @jobs_option
 def teach(folder: Path, out: Path, title: str | None, jobs: int) -> None:

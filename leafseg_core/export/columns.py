@@ -17,6 +17,10 @@ class Column:
     definition: str
     kind: type = float  # or int, bool, str
 
+    @property
+    def kind_in_words(self) -> str:
+        return {float: "number", int: "whole number", bool: "true or false", str: "text"}[self.kind]
+
 
 def points_json(points: np.ndarray) -> list[Any]:
     return points.astype(float).round(2).tolist()

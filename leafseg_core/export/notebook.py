@@ -16,8 +16,7 @@ from leafseg_core.export.location import without_location
 from leafseg_core.export.png import mask_png
 from leafseg_core.export.spreadsheets import Spreadsheets
 from leafseg_core.export.svg import outline_svg
-
-FORMAT, VERSION, INDEX = "leafseg-notebook", 1, "notebook.json"
+from leafseg_core.version import BACKUP_FORMAT, BACKUP_INDEX, BACKUP_VERSION
 
 
 class _Pipe:
@@ -101,8 +100,8 @@ def finish_backup(key: str, collections: list[Json], photos: dict[str, str]) -> 
         export.tables.close()
         for path in sorted(export.folder.iterdir()):
             export.write(path.name, path.read_bytes())
-        index = {"format": FORMAT, "version": VERSION, "collections": collections, "photos": photos}
-        export.write(INDEX, json.dumps(index, indent=1))
+        index = {"format": BACKUP_FORMAT, "version": BACKUP_VERSION, "collections": collections, "photos": photos}
+        export.write(BACKUP_INDEX, json.dumps(index, indent=1))
     return export.pipe.drain()
 
 

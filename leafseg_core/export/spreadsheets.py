@@ -52,14 +52,13 @@ class Spreadsheets(AbstractContextManager["Spreadsheets"]):
 
     def _write_dictionary(self) -> None:
         sheet = self._book.add_worksheet("dictionary")
-        for at, width in enumerate((10, 24, 10, 10, 100)):
+        for at, width in enumerate((10, 24, 10, 14, 100)):
             sheet.set_column(at, at, width)
         sheet.freeze_panes(1, 0)
         sheet.write_row(0, 0, ("sheet", "column", "unit", "type", "definition"), self._book.add_format({"bold": True}))
-        kinds = {float: "number", int: "count", bool: "logical", str: "text"}
         columns = [(table.name, column) for table in TABLES for column in table.columns]
         for row, (name, column) in enumerate(columns, 1):
-            sheet.write_row(row, 0, (name, column.name, column.unit, kinds[column.kind], column.definition))
+            sheet.write_row(row, 0, (name, column.name, column.unit, column.kind_in_words, column.definition))
 
 
 class _Sheet:

@@ -1,4 +1,4 @@
-"""Closed rings: (N, 2) arrays of (x, y) whose first point is not repeated."""
+"""Closed rings: (N, 2) arrays of (x, y) whose first point is not repeated. Some helpers take them as x + iy."""
 
 from collections.abc import Sequence
 
@@ -27,6 +27,10 @@ def signed_area(ring: np.ndarray) -> float:
     return float(((ring[:, 0] - after[:, 0]) * (ring[:, 1] + after[:, 1])).sum(dtype=float)) / 2
 
 
+def clockwise(ring: np.ndarray) -> np.ndarray:
+    return ring if signed_area(ring) > 0 else ring[::-1]
+
+
 def area(ring: np.ndarray) -> float:
     return abs(signed_area(ring))
 
@@ -40,11 +44,46 @@ def perimeter(ring: np.ndarray) -> float:
     return float(side_lengths(ring).sum())
 
 
+def evenly(line: np.ndarray, count: int) -> np.ndarray:
+    """`count` points at equal steps along an open line of complex points, its ends included."""
+    along = np.append(0, np.cumsum(np.abs(np.diff(line))))
+    return np.interp(np.linspace(0, along[-1], count), along, line)
+
+
+def evenly_round(ring: np.ndarray, count: int) -> np.ndarray:
+    """The same round a complex ring, from its first point on."""
+    return evenly(np.append(ring, ring[0]), count + 1)[:-1]
+
+
 def resample(ring: np.ndarray, count: int) -> np.ndarray:
-    """`count` points at equal steps along the ring, from its first point on."""
-    along = np.concatenate([[0], np.cumsum(side_lengths(ring))])
-    wanted = np.arange(count) * (along[-1] / count)
-    return np.stack([np.interp(wanted, along, np.append(values, values[0])) for values in ring.T], axis=1)
+    return as_points(evenly_round(as_complex(ring), count))
+
+
+def smooth(rings: np.ndarray, sigma: np.ndarray | float) -> np.ndarray:
+    """Evenly spaced complex rings under a Gaussian of `sigma` points, which may broadcast to several scales."""
+    frequencies = np.fft.fftfreq(rings.shape[-1])
+    return np.fft.ifft(np.fft.fft(rings) * np.exp(-2 * (np.pi * frequencies * sigma) ** 2))
+
+
+def nearest(ring: np.ndarray, point: np.ndarray) -> int:
+    return int(((ring[:, 0] - point[0]) ** 2 + (ring[:, 1] - point[1]) ** 2).argmin())
+
+
+def miss(ring: np.ndarray, point: np.ndarray) -> float:
+    """How far a point lies outside a ring."""
+    return 0.0 if contains(ring, point[None])[0] else float(np.hypot(*(ring[nearest(ring, point)] - point)))
+
+
+def area_moments(ring: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The centre and the covariance of the area in a ring."""
+    origin = ring.mean(axis=0, dtype=float)
+    start = ring - origin
+    end = following(start)
+    weights = start[:, 0] * end[:, 1] - start[:, 1] * end[:, 0]  # of the triangles that fan out from the origin
+    weights = weights[:, None] / weights.sum()
+    mean = (weights * (start + end)).sum(axis=0) / 3
+    second = sum((weights * corner).T @ corner for corner in (start, end, start + end)) / 12
+    return origin + mean, second - np.outer(mean, mean)
 
 
 def contains(ring: np.ndarray, points: np.ndarray) -> np.ndarray:

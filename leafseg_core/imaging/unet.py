@@ -1,31 +1,23 @@
 """Runs a small trained U-Net over a picture, or round a ring given as a picture of one row."""
 
-from collections.abc import Mapping
-from functools import cache
-from importlib.resources import files
-from importlib.resources.abc import Traversable
-
 import numpy as np
 
-Weights = Mapping[str, np.ndarray]
+from leafseg_core.models import Weights
 
 
-@cache
-def load_weights(name: str) -> Weights:
-    """A network from `models/`: each layer is (rows, columns, inputs, outputs), and has a `.bias`."""
-    return read_arrays(files("leafseg_core") / "models" / name)
+def probability(log_odds: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(np.minimum(-log_odds, 30)))
 
 
-def read_arrays(file: Traversable) -> dict[str, np.ndarray]:
-    """Half floats are for storage only."""
-    with file.open("rb") as stream, np.load(stream) as stored:
-        arrays = dict(stored)
-    return {name: array.astype(np.float32) if array.dtype == np.float16 else array for name, array in arrays.items()}
+def softmax(scores: np.ndarray) -> np.ndarray:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)
 
 
 def run_unet(weights: Weights, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """From (H, W, C) inputs, the outputs at each place and the outputs for the whole.
 
+    Each layer is (rows, columns, inputs, outputs), and has a `.bias`.
     Each level halves the sides, so they must divide by two often enough.
     """
 

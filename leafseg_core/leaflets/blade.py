@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from leafseg_core.imaging.polygons import as_complex, signed_area
+from leafseg_core.imaging.polygons import clockwise, nearest
 from leafseg_core.leaflets.rim import POINTS, Rim
-from leafseg_core.leaflets.shape import measure_shape
+from leafseg_core.leaflets.shape import measure_shape, to_frame
 from leafseg_core.leaflets.stalk import Stalk
 from leafseg_core.leaflets.structure import Leaflet, Structure
 
@@ -12,17 +12,14 @@ from leafseg_core.leaflets.structure import Leaflet, Structure
 def simple_leaf(outline: np.ndarray, rim: Rim, stalk: Stalk) -> Structure:
     first, last = stalk.ends
     margin = np.roll(rim.points, -first)[: (last - first) % POINTS + 1]
-    ring = outline if signed_area(outline) > 0 else outline[::-1]
+    ring = clockwise(outline)
     rough_apex = margin[_apex(margin, stalk.path[-1], rim.step)]
-    start, stop, tip = (
-        int(np.abs(as_complex(ring) - point).argmin())
-        for point in as_complex(rim.in_photo(np.array([margin[0], margin[-1], rough_apex])))
-    )
+    start, stop, tip = (nearest(ring, point) for point in rim.in_photo(np.array([margin[0], margin[-1], rough_apex])))
     path = rim.in_photo(stalk.path)
     base, apex = path[-1], ring[tip]
     if stalk.width and (stop - start) % len(ring) > 2:
         ring = np.roll(ring, -start, 0)[: (stop - start) % len(ring) + 1]
-    shape = measure_shape(rim.in_photo(margin), base, apex)
+    shape = measure_shape(to_frame(rim.in_photo(margin), base, apex))
     return Structure("simple", 1, np.vstack([path, apex]), (Leaflet(ring, base, apex),), shape)
 
 

@@ -51,6 +51,10 @@ class Canvas:
         return as_points(points / self.zoom + self.origin)
 
     def cost_at(self, points: np.ndarray) -> np.ndarray:
+        return self.cost[self.pixels(points)]
+
+    def pixels(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The rows and columns under the points, held within the canvas."""
         height, width = self.cost.shape
         rows = np.minimum(np.maximum(points.imag, 0), height - 1).astype(np.intp)
-        return self.cost[rows, np.minimum(np.maximum(points.real, 0), width - 1).astype(np.intp)]
+        return rows, np.minimum(np.maximum(points.real, 0), width - 1).astype(np.intp)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from leafseg_core.imaging.polygons import contains
+from leafseg_core.imaging.polygons import miss
 from leafseg_core.leaflets import seeds
 from leafseg_core.leaflets.axis import Midribs
 from leafseg_core.leaflets.belief import find_doubt, is_only_lobed
@@ -90,8 +90,7 @@ def _edits_on(leaf: Leaf, rim: Rim, edits: LeafletEdits) -> LeafletEdits:
     """The edits that are meant for this leaf: on it, or a finger's slip from it."""
 
     def is_near(point: tuple[float, float]) -> bool:
-        slip = np.linalg.norm(leaf.outline - point, axis=1).min()
-        return bool(slip < 0.04 * rim.radius or contains(leaf.outline, np.array([point]))[0])
+        return miss(leaf.outline, np.array(point)) < 0.04 * rim.radius
 
     added, removed, confirmed = (tuple(filter(is_near, taps)) for taps in (edits.added, edits.removed, edits.confirmed))
     return LeafletEdits(added, removed, confirmed, tuple(told for told in edits.arrangements if is_near(told[0])))

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from leafseg_core.imaging.polygons import as_complex
 from leafseg_core.leaflets.axis import Midribs, nearest, unit
 from leafseg_core.leaflets.canvas import Canvas
 from leafseg_core.leaflets.shape import corners
@@ -19,7 +18,7 @@ TIP_PULL, AXIS_PULL, SYMMETRY_PULL = 0.5, 0.2, 0.05
 
 
 def _edge_points(stations: np.ndarray) -> np.ndarray:
-    ring = as_complex(corners(stations))
+    ring = corners(stations)
     return (ring[:, None] + (np.roll(ring, -1) - ring)[:, None] * np.array([1, 3, 5]) / 6).ravel()
 
 
@@ -29,11 +28,11 @@ _SHIFTS = np.array([_edge_points(station) - _edge_points(np.zeros(4)) for statio
 @dataclass(frozen=True, eq=False)
 class Polygons:
     midribs: Midribs
-    stations: np.ndarray  # see `Shape.stations`
+    stations: np.ndarray  # see `shape.corners`
 
     @cached_property
     def _corners(self) -> np.ndarray:
-        return as_complex(corners(self.stations))
+        return corners(self.stations)
 
     def placed(self, local: np.ndarray) -> np.ndarray:
         return self.midribs.bases[:, None] + self.midribs.vectors[:, None] * local

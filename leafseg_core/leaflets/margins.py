@@ -38,14 +38,14 @@ def cut_leaflets(canvas: Canvas, outlines: Sequence[np.ndarray], labels: np.ndar
     # Rings are set far apart along this measure, so that no detour leads from one into the next.
     walked = np.cumsum(np.concatenate([np.append(1e3, np.abs(np.diff(ring))) for ring in fine]))
     inward = 1j * unit(np.concatenate([np.roll(ring, -2) - np.roll(ring, 2) for ring in fine]))
-    owners = _label_at(np.where(canvas.mask, labels, dilate(labels)), points + 0.7 * inward)
+    owners = np.where(canvas.mask, labels, dilate(labels))[canvas.pixels(points + 0.7 * inward)]
     spaced = np.diff(np.floor(walked / 0.7), prepend=-1) > 0
 
     leaflets = []
     for number, ring in enumerate(region_rings(labels, len(midribs)), 1):
         if len(ring) < 8:
             continue
-        outside = _label_at(labels, ring - 1j * unit(np.roll(ring, -1) - np.roll(ring, 1)))
+        outside = labels[canvas.pixels(ring - 1j * unit(np.roll(ring, -1) - np.roll(ring, 1)))]
         is_shared = (outside > 0) & (outside != number)
         contour = _snap(ring, is_shared, points, walked, np.flatnonzero((owners == number) & spaced))
         base = contour[np.abs(contour - midribs.bases[number - 1]).argmin()]
@@ -55,13 +55,6 @@ def cut_leaflets(canvas: Canvas, outlines: Sequence[np.ndarray], labels: np.ndar
             Leaflet(canvas.in_photo(contour), canvas.in_photo(base), canvas.in_photo(apex), float(is_shared.mean()))
         )
     return leaflets
-
-
-def _label_at(labels: np.ndarray, points: np.ndarray) -> np.ndarray:
-    height, width = labels.shape
-    return labels[
-        np.clip(points.imag, 0, height - 1).astype(np.intp), np.clip(points.real, 0, width - 1).astype(np.intp)
-    ]
 
 
 def _snap(

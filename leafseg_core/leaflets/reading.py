@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leafseg_core.imaging.unet import load_weights, run_unet
+from leafseg_core.imaging.unet import probability, run_unet, softmax
 from leafseg_core.leaflets.rim import POINTS, Rim
 from leafseg_core.leaflets.structure import Arrangement
+from leafseg_core.models import load_weights
 
 MODEL = "leaflet-tips.npz"
 KINDS: tuple[Arrangement, ...] = ("simple", "pinnate", "palmate", "bipinnate", "needles")
@@ -28,7 +29,7 @@ def read_rim(rim: Rim) -> Reading:
     # The leaf's own shape says which side is looked at first, so that a mirrored photo gives the mirrored result.
     is_left_handed = bool((np.mean(rim.points**2) * rim.points[0].conj() ** 2).imag < 0)
     local, whole = _look(rim, is_left_handed)
-    if _softmax(whole)[0] < PLAINLY_SIMPLE:
+    if softmax(whole)[0] < PLAINLY_SIMPLE:
         other_local, other_whole = _look(rim, not is_left_handed)
         local, whole = (local + other_local) / 2, (whole + other_whole) / 2
     foot = int(local[:, 1].argmax())
@@ -36,11 +37,11 @@ def read_rim(rim: Rim) -> Reading:
     tips = tips[np.argsort((tips - foot) % POINTS)]
     bases = rim.points + (local[:, 2] + 1j * local[:, 3]) * rim.outward
     return Reading(
-        dict(zip(KINDS, _softmax(whole).tolist(), strict=True)),
+        dict(zip(KINDS, softmax(whole).tolist(), strict=True)),
         foot,
         rim.in_photo(rim.points[tips]),
         rim.in_photo(bases[(tips[:, None] + [-1, 0, 1]) % POINTS].mean(1)),
-        1 / (1 + np.exp(-local[tips, 0])),
+        probability(local[tips, 0]),
     )
 
 
@@ -54,8 +55,3 @@ def _look(rim: Rim, turned_over: bool) -> tuple[np.ndarray, np.ndarray]:
     """For each point the log-odds of a tip and of the foot, and the way to its leaflet's base; the kinds' scores."""
     (local,), whole = run_unet(load_weights(MODEL), (rim.mirrored() if turned_over else rim).features()[None])
     return np.roll(local[::-1], 1, 0) * [1, 1, 1, -1] if turned_over else local, whole
-
-
-def _softmax(scores: np.ndarray) -> np.ndarray:
-    odds = np.exp(scores - scores.max())
-    return odds / odds.sum()

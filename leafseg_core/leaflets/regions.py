@@ -34,9 +34,7 @@ def find_stalks(canvas: Canvas, axis: np.ndarray, width: float) -> np.ndarray:
     """The thin parts of the leaf along its axis."""
     near = np.zeros_like(canvas.mask)
     path = np.interp(np.linspace(0, len(axis) - 1, 400), np.arange(len(axis)), axis)
-    near[
-        np.clip(path.imag, 0, len(near) - 1).astype(np.intp), np.clip(path.real, 0, near.shape[1] - 1).astype(np.intp)
-    ] = 1
+    near[canvas.pixels(path)] = True
     radius = int(np.clip(0.5 * width + 1, 1, 4))
     return dilate(near, radius + 4) & ~dilate(erode(canvas.mask, radius), radius)
 

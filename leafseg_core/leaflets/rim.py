@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from leafseg_core.imaging.polygons import as_complex, as_points
+from leafseg_core.imaging.polygons import as_complex, as_points, clockwise, evenly_round, perimeter
 
 POINTS = 512
 HOLE_POINTS = 192
@@ -29,12 +29,9 @@ class Rim:
 
     @staticmethod
     def of(outline: np.ndarray, holes: Sequence[np.ndarray] = ()) -> "Rim":
-        ring = as_complex(outline)
-        if (ring.conj() * np.roll(ring, -1)).imag.sum() < 0:
-            ring = ring[::-1]
-        points, step = _evenly(ring, POINTS)
-        centre = complex(points.mean())
-        points = _evenly(np.roll(ring, -int(np.abs(ring - centre).argmax())), POINTS)[0] - centre
+        ring, step = as_complex(clockwise(outline)), perimeter(outline) / POINTS
+        centre = complex(evenly_round(ring, POINTS).mean())
+        points = evenly_round(np.roll(ring, -int(np.abs(ring - centre).argmax())), POINTS) - centre
         radius = max(float(np.sqrt(np.mean(np.abs(points) ** 2))), 1e-6)
         # Pinholes say nothing of leaflets, and come and go with the photo's size.
         gaps = [as_complex(hole) for hole in holes if np.ptp(hole, axis=0).max() > 0.03 * radius]
@@ -85,9 +82,3 @@ class Rim:
         bend = height / (x * x + y * y + np.float32(1e-3))
         inside, outside = np.maximum(-bend.min(0), 0), np.maximum(bend.max(0), 0)
         return [np.log(inside + 0.2) - 1, np.log(outside + 0.5), 2 * np.sqrt(np.maximum(height.max(0), 0))]
-
-
-def _evenly(ring: np.ndarray, count: int) -> tuple[np.ndarray, float]:
-    closed = np.append(ring, ring[0])
-    walked = np.append(0, np.cumsum(np.abs(np.diff(closed))))
-    return np.interp(np.arange(count) * walked[-1] / count, walked, closed), walked[-1] / count

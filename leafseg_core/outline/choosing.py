@@ -9,11 +9,12 @@ from leafseg_core.imaging.components import Components
 from leafseg_core.imaging.contours import trace
 from leafseg_core.imaging.morphology import dilate
 from leafseg_core.imaging.runs import Runs
+from leafseg_core.imaging.unet import probability
 from leafseg_core.outline.evidence import Evidence
 from leafseg_core.outline.pyramid import planes
 from leafseg_core.outline.refine import MARKED, UNIT, unsettled
 from leafseg_core.outline.result import Leaf
-from leafseg_core.outline.survey import Survey, probability
+from leafseg_core.outline.survey import Survey
 
 _LEAST_SHARE = 0.02  # of the largest leaf's area
 _LEAST_EXTENT = 0.02  # of the photo's long side

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from leafseg_core.graphcut import Graph, cut_graph
-from leafseg_core.imaging.unet import load_weights
+from leafseg_core.models import load_weights
 from leafseg_core.outline.edges import edge_weight
 from leafseg_core.outline.pyramid import build_pyramid, green
 from leafseg_core.outline.refine import UNIT, Step, quantise, unsettled

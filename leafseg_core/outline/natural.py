@@ -12,7 +12,8 @@ from leafseg_core.imaging.components import fill_holes, label
 from leafseg_core.imaging.filters import blur
 from leafseg_core.imaging.morphology import dilate, erode
 from leafseg_core.imaging.resize import fit, resize
-from leafseg_core.imaging.unet import load_weights, run_unet
+from leafseg_core.imaging.unet import run_unet
+from leafseg_core.models import load_weights
 from leafseg_core.outline.edges import grid_weights
 from leafseg_core.outline.natural_cues import find_cues, in_blocks
 from leafseg_core.outline.strokes import at_size

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafseg_core.imaging.morphology import dilate, erode
-from leafseg_core.imaging.unet import Weights
+from leafseg_core.models import Weights
 from leafseg_core.outline.pyramid import green, planes
 from leafseg_core.outline.survey import CELL, Survey
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from leafseg_core.imaging.filters import blur, extend
 from leafseg_core.imaging.morphology import dilate
-from leafseg_core.imaging.unet import Weights, run_unet
+from leafseg_core.imaging.unet import probability, run_unet
+from leafseg_core.models import Weights
 from leafseg_core.outline.checks import has_leaf_colour, is_edgeless
 from leafseg_core.outline.pyramid import planes, whole_cells
 from leafseg_core.outline.sheet import find_sheet
@@ -53,10 +54,6 @@ def survey(levels: list[np.ndarray], weights: Weights) -> Survey:
     return Survey(
         log_odds[:height, :width], *_nearby_colours(colours, probability(log_odds)), classes, sheet is not None
     )
-
-
-def probability(log_odds: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(np.minimum(-log_odds, 30)))
 
 
 def cell_count(shape: tuple[int, ...], side: int = CELL) -> tuple[int, int]:

@@ -10,6 +10,7 @@ from leafseg_core.imaging.contours import trace
 from leafseg_core.imaging.filters import blur
 from leafseg_core.imaging.morphology import dilate, erode
 from leafseg_core.imaging.photo import Photo
+from leafseg_core.imaging.polygons import as_complex, as_points
 from leafseg_core.imaging.resize import sample
 from leafseg_core.imaging.threshold import otsu
 from leafseg_core.scale.plane import clockwise, is_convex
@@ -62,7 +63,7 @@ def _rough_corners(is_white: np.ndarray) -> np.ndarray | None:
     if not patches.count or areas.max() < SMALLEST_SHARE * is_white.size:
         return None
     ring = polygons.resample(max(trace(patches.mask(areas == areas.max())), key=polygons.signed_area), RIM_POINTS)
-    rim = ring[:, 0] + 1j * ring[:, 1]
+    rim = as_complex(ring)
     direction = np.exp(1j * np.angle(np.roll(rim, -5) - np.roll(rim, 5)))
     is_on = np.abs(((rim - rim[:, None]) * direction[:, None].conj()).imag) < 1.5
     is_free = ((ring > 0.75) & (ring < np.array(is_white.shape[::-1]) - 0.75)).all(axis=1)
@@ -74,20 +75,20 @@ def _rough_corners(is_white: np.ndarray) -> np.ndarray | None:
         sides.append(_line(rim[members]))
         point, along = sides[-1]
         is_free &= np.abs(((rim - point) / along).imag) > 4
-    middles = np.array([(point.real, point.imag) for point, _ in sides])
+    middles = as_points(np.array([point for point, _ in sides]))
     return _meet([sides[index] for index in clockwise(middles)])
 
 
 def _snap(photo: Photo, rough: np.ndarray) -> np.ndarray | None:
     """Fit each side to the steepest fall in whiteness near it, at the photo's full detail."""
-    corners = rough[:, 0] + 1j * rough[:, 1]
+    corners = as_complex(rough)
     diagonal = abs(corners[2] - corners[0])
     offsets = np.linspace(-EDGE_REACH, EDGE_REACH, 41) * diagonal
     sides = []
     for start, end in zip(corners, np.roll(corners, -1), strict=True):
         stations, outward = start + (end - start) * _STATIONS, (end - start) / abs(end - start) * -1j
         grid = stations[:, None] + outward * offsets
-        profiles = _whiteness(sample(photo.rgb, np.stack([grid.real, grid.imag], axis=-1) * photo.zoom))
+        profiles = _whiteness(sample(photo.rgb, as_points(grid) * photo.zoom))
         falls = profiles[:, :-2] - profiles[:, 2:]
         steepest = falls.max(axis=1, keepdims=True)
         near_peak = np.abs(np.arange(falls.shape[1]) - falls.argmax(axis=1)[:, None]) <= 3
@@ -118,5 +119,5 @@ def _meet(sides: list[tuple[complex, complex]]) -> np.ndarray | None:
     if (np.abs(sines) < 0.1).any():
         return None
     corners = points + directions * ((next_points - points) / next_directions).imag / sines
-    quad = np.column_stack([corners.real, corners.imag])
+    quad = as_points(corners)
     return quad if is_convex(quad) else None

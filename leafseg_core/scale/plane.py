@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from leafseg_core.imaging.polygons import as_complex, following
 from leafseg_core.scale.spec import Kind
 
 # Focal lengths in long sides of the photo: from a phone's ultra-wide lens to a strong zoom or a crop.
@@ -50,8 +51,7 @@ def clockwise(corners: np.ndarray) -> np.ndarray:
 
 def is_convex(corners: np.ndarray) -> bool:
     """Whether four clockwise corners each turn by more than a camera could flatten a right angle."""
-    sides = np.roll(corners, -1, axis=0) - corners
-    steps = sides[:, 0] + 1j * sides[:, 1]
+    steps = as_complex(following(corners) - corners)
     turns = np.degrees(np.angle(np.roll(steps, -1) * steps.conj()))
     return bool(((turns > 30) & (turns < 150)).all())
 

@@ -6,7 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from leafseg_core.species.model import MODELS
+from leafseg_core.imaging.unet import probability, softmax
+from leafseg_core.models import MODELS
 
 CALIBRATION_FILE = "species-calibration.json"
 
@@ -24,12 +25,10 @@ class Calibration:
     def probabilities(self, likeness: np.ndarray, distance: np.ndarray) -> np.ndarray:
         """What they lack of 1 is the chance that the leaf is of none of the species."""
         best = self.scores(likeness, distance).max(axis=-1, keepdims=True)
-        return self.among_known(likeness, distance) / (1 + np.exp(self.least_score - best))
+        return self.among_known(likeness, distance) * probability(best - self.least_score)
 
     def among_known(self, likeness: np.ndarray, distance: np.ndarray) -> np.ndarray:
-        scores = self.scores(likeness, distance)
-        odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
-        return odds / odds.sum(axis=-1, keepdims=True)
+        return softmax(self.scores(likeness, distance))
 
 
 @cache

@@ -4,18 +4,16 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from importlib.resources import files
-from importlib.resources.abc import Traversable
+from pathlib import Path
 
 import numpy as np
 
-from leafseg_core.imaging.unet import read_arrays
+from leafseg_core.models import MODELS, Weights, read_arrays
 from leafseg_core.species.cutout import Cutout
 from leafseg_core.species.ellipsoids import Norms
-from leafseg_core.species.network import Weights, embed
+from leafseg_core.species.network import embed
 from leafseg_core.species.shape import shape_features
 
-MODELS = files("leafseg_core") / "models"
 NETWORK_FILE, SPACE_FILE = "species-network.npz", "species-space.npz"
 SIGNATURE_STEPS = 256  # a unit vector of some hundred entries has none near a half
 
@@ -60,7 +58,7 @@ def embed_both_ways(weights: Weights, cutout: Cutout) -> np.ndarray:
     return (embed(weights, planes) + embed(weights, planes[:, ::-1, ::-1])) / 2
 
 
-def read_model(folder: Traversable) -> Model:
+def read_model(folder: Path) -> Model:
     space = read_arrays(folder / SPACE_FILE)
     return Model(
         read_arrays(folder / NETWORK_FILE),

@@ -11,7 +11,7 @@ from typing import cast
 import numpy as np
 
 from leafseg_core.leaflets.structure import Arrangement
-from leafseg_core.species.model import MODELS
+from leafseg_core.models import MODELS
 
 NAMES_FILE = "species-names.csv"
 COUNTED: tuple[Arrangement, ...] = ("trifoliate", "pinnate", "palmate")

@@ -1,9 +1,10 @@
 """MobileNetV3-small (Howard et al. 2019) without its head, run in NumPy on (channel, row, column) arrays."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+
+from leafseg_core.models import Weights
 
 
 class Block(NamedTuple):
@@ -27,8 +28,6 @@ BLOCKS = (
     Block("4.1", 1, True),
     Block("4.2", 1, True),
 )
-
-Weights = Mapping[str, np.ndarray]
 
 
 def embed(weights: Weights, planes: np.ndarray) -> np.ndarray:

@@ -6,10 +6,10 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from leafseg_core.imaging.unet import read_arrays
+from leafseg_core.models import MODELS, read_arrays
 from leafseg_core.species.ellipsoids import Ellipsoids, Norms
 from leafseg_core.species.example import Example
-from leafseg_core.species.model import MODELS, SIGNATURE_STEPS
+from leafseg_core.species.model import SIGNATURE_STEPS
 from leafseg_core.species.names import COUNTED, Build, Names, built_in_species
 from leafseg_core.species.typical import typical_outline
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leafseg_core.imaging.polygons import following, resample
+from leafseg_core.imaging.polygons import area_moments, resample
 
 FRAME = (128, 192)  # rows and columns that the network sees
 SIGMAS = np.array([2.6, 2.35])  # from the middle to the frame's edge; an ellipse reaches 2
@@ -34,15 +34,3 @@ def find_pose(outline: np.ndarray) -> Pose:
     turn = np.array([[along[0], -along[1]], [along[1], along[0]]])
     deviations = np.sqrt(np.maximum(np.diag(turn.T @ covariance @ turn), 1e-6))
     return Pose(centre, turn, float((np.array(FRAME[::-1]) / 2 / (SIGMAS * deviations)).min()))
-
-
-def area_moments(ring: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The centre and the covariance of the area in a ring."""
-    origin = ring.mean(axis=0, dtype=float)
-    start = ring - origin
-    end = following(start)
-    weights = start[:, 0] * end[:, 1] - start[:, 1] * end[:, 0]  # of the triangles that fan out from the origin
-    weights = weights[:, None] / weights.sum()
-    mean = (weights * (start + end)).sum(axis=0) / 3
-    second = sum((weights * corner).T @ corner for corner in (start, end, start + end)) / 12
-    return origin + mean, second - np.outer(mean, mean)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafseg_core.imaging import polygons
-from leafseg_core.imaging.polygons import as_complex, as_points
+from leafseg_core.imaging.polygons import as_complex, as_points, nearest
 
 FINEST_STEP = 0.003  # of a blade's length: fine enough for the smallest teeth that count
 
@@ -51,35 +51,13 @@ def fast_count(wanted: float) -> int:
     return 128 * int(np.clip(np.ceil(wanted / 128), 1, 32))
 
 
-def nearest(ring: np.ndarray, point: np.ndarray) -> int:
-    return int(((ring[:, 0] - point[0]) ** 2 + (ring[:, 1] - point[1]) ** 2).argmin())
-
-
-def miss(ring: np.ndarray, point: np.ndarray) -> float:
-    """How far a point lies outside a ring."""
-    return 0.0 if polygons.contains(ring, point[None])[0] else float(np.hypot(*(ring[nearest(ring, point)] - point)))
-
-
-def evenly(line: np.ndarray, count: int) -> np.ndarray:
-    """`count` complex points at equal steps along an open (N, 2) line, its ends included."""
-    points = as_complex(line)
-    along = np.concatenate([[0], np.cumsum(np.abs(np.diff(points)))])
-    return np.interp(np.linspace(0, along[-1], count), along, points)
-
-
-def smooth(rings: np.ndarray, sigma: np.ndarray | float) -> np.ndarray:
-    """Evenly spaced complex rings under a Gaussian of `sigma` points, which may broadcast to several scales."""
-    frequencies = np.fft.fftfreq(rings.shape[-1])
-    return np.fft.ifft(np.fft.fft(rings) * np.exp(-2 * (np.pi * frequencies * sigma) ** 2))
-
-
 def midrib_direction(blade: Blade) -> complex:
     midrib = complex(*(blade.apex - blade.base))
     return midrib / abs(midrib) if midrib else 1
 
 
 def _framed(blade: Blade) -> tuple[np.ndarray, float, float]:
-    ring = blade.contour if polygons.signed_area(blade.contour) > 0 else blade.contour[::-1]
+    ring = polygons.clockwise(blade.contour)
     ring = np.roll(as_complex(ring), -nearest(ring, blade.base))
     ring = (ring - complex(*blade.base)) / midrib_direction(blade)
     size = max(np.ptp(ring.real), np.ptp(ring.imag), 1e-9)

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafseg_core.imaging import polygons
-from leafseg_core.imaging.polygons import as_complex, as_points
+from leafseg_core.imaging.polygons import as_complex, as_points, evenly, miss, nearest
 from leafseg_core.leaflets.structure import Structure
-from leafseg_core.traits.blades import evenly, miss, nearest
 from leafseg_core.traits.edits import Points, TraitEdits
 from leafseg_core.traits.sizes import Amount, Plane, solidity
 
@@ -43,7 +42,7 @@ class _Corners:
 
     def __init__(self, ring: np.ndarray, arm: float) -> None:
         count = int(np.clip(4 * polygons.perimeter(ring) / arm, 16, 2048))
-        self.points = as_complex(polygons.resample(ring if polygons.signed_area(ring) > 0 else ring[::-1], count))
+        self.points = as_complex(polygons.resample(polygons.clockwise(ring), count))
         back, ahead = np.roll(self.points, 4) - self.points, np.roll(self.points, -4) - self.points
         self.angle = np.angle(back * ahead.conj()) % (2 * np.pi)
         self.pointing = -(back + ahead)
@@ -72,7 +71,7 @@ def restore_margin(outline: np.ndarray, lines: Sequence[Points]) -> list[np.ndar
     for points in lines:
         if len(points) < 2:
             continue
-        line = as_points(evenly(np.array(points), LINE_POINTS))
+        line = as_points(evenly(as_complex(np.array(points)), LINE_POINTS))
         is_outside = np.concatenate([[False], ~polygons.contains(outline, line), [False]])
         for start, stop in np.flatnonzero(np.diff(is_outside)).reshape(-1, 2):
             # Each patch joins the outline, so that a second line over the same bite adds only what is new.
@@ -127,7 +126,7 @@ def _could_part_leaflets(ring: np.ndarray, structure: Structure, size: float) ->
     if not structure.leaflets:
         return True
     rim = as_complex(ring[:: max(len(ring) // 32, 1)])
-    return bool(np.abs(rim[:, None] - evenly(structure.axis, 64)).min() < BESIDE_AXIS * size)
+    return bool(np.abs(rim[:, None] - evenly(as_complex(structure.axis), 64)).min() < BESIDE_AXIS * size)
 
 
 def _closes_a_sinus(opening: _Corners, margin: _Corners, size: float) -> bool:

@@ -30,8 +30,9 @@ def fit_form(blades: Sequence[Blade], pixel: float) -> Form:
     """The blades are on the leaf's plane, where one pixel of the photo is `pixel` long."""
     stacked = stack(blades, pixel)
     points = stacked.points
-    apexes = as_points(points[np.arange(len(points)), stacked.apex].real + 0j)
-    shapes = [measure_shape(ring, np.zeros(2), apex) for ring, apex in zip(as_points(points), apexes, strict=True)]
+    shapes = [
+        measure_shape(ring / (ring[apex].real or np.inf)) for ring, apex in zip(points, stacked.apex, strict=True)
+    ]
     length, width = np.maximum(np.ptp(points.real, axis=1), 1e-6), np.maximum(np.ptp(points.imag, axis=1), 1e-6)
     margin = fit_margin(stacked)
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leafseg_core.traits.blades import Stack, smooth
+from leafseg_core.imaging.polygons import smooth
+from leafseg_core.traits.blades import Stack
 
 # Lengths are shares of the blade's size.
 SCALES = np.array([0.003, 0.006, 0.012, 0.024, 0.048])

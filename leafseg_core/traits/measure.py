@@ -8,10 +8,11 @@ import numpy as np
 
 from leafseg_core.imaging import polygons
 from leafseg_core.imaging.photo import Photo
+from leafseg_core.imaging.polygons import miss
 from leafseg_core.leaflets.structure import Structure
 from leafseg_core.outline import Doubt, Leaf
 from leafseg_core.scale.plane import Scale
-from leafseg_core.traits.blades import Blade, miss
+from leafseg_core.traits.blades import Blade
 from leafseg_core.traits.colour import Colour, sample_tissue
 from leafseg_core.traits.damage import Opening, find_openings, restore_margin
 from leafseg_core.traits.descriptors import Descriptors, gather

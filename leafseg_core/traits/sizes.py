@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafseg_core.imaging import polygons
-from leafseg_core.imaging.polygons import as_complex, as_points
+from leafseg_core.imaging.polygons import as_complex, as_points, smooth
 from leafseg_core.scale.plane import Scale
-from leafseg_core.traits.blades import Blade, fast_count, midrib_direction, smooth
+from leafseg_core.traits.blades import Blade, fast_count, midrib_direction
 
 # A rough margin's perimeter grows with the resolution, so it is smoothed at a share of the leaf's own size.
 PERIMETER_SIGMA = 1 / 150
@@ -83,7 +83,7 @@ def measure_sizes(blade: Blade, plane: Plane) -> Sizes:
     exact = (as_complex(blade.contour) - origin) / direction
     size = max(np.ptp(exact.real), np.ptp(exact.imag), 1e-9)
     sigmas_round = polygons.perimeter(blade.contour) / size / PERIMETER_SIGMA
-    even = as_complex(polygons.resample(as_points(exact), fast_count(sigmas_round)))
+    even = polygons.evenly_round(exact, fast_count(sigmas_round))
     smoothed = smooth(even, len(even) / max(sigmas_round, 1))
 
     in_frame = np.concatenate([[exact.real.min(), exact.real.max()], _widest_section(even), smoothed, smoothed[:1]])

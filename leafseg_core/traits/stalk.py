@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafseg_core.imaging import polygons
-from leafseg_core.imaging.polygons import as_complex, as_points
+from leafseg_core.imaging.polygons import as_complex, as_points, evenly, nearest
 from leafseg_core.leaflets.structure import Structure
-from leafseg_core.traits.blades import Blade, evenly, nearest
+from leafseg_core.traits.blades import Blade
 from leafseg_core.traits.sizes import Plane
 
 NEAR_AXIS = 0.1  # of the leaf's length: a tap this near moves the junction along the axis
@@ -31,7 +31,7 @@ def part(outline: np.ndarray, structure: Structure, tapped: np.ndarray | None, p
         if structure.arrangement == "simple" and parts.midline is None:
             return Parts(_along_long_axis(parts.blade, plane), None)
         return parts
-    axis = evenly(structure.axis, AXIS_POINTS)
+    axis = evenly(as_complex(structure.axis), AXIS_POINTS)
     from_axis = np.abs(axis - complex(*tapped))
     if from_axis.min() < NEAR_AXIS * abs(axis[-1] - axis[0]):
         from_foot = from_axis.argmin() / len(axis)
@@ -58,26 +58,21 @@ def _junction(structure: Structure) -> np.ndarray:
         return structure.axis[0]
     if structure.arrangement == "simple":
         return structure.leaflets[0].base
-    axis = as_points(evenly(structure.axis, AXIS_POINTS))
+    axis = as_points(evenly(as_complex(structure.axis), AXIS_POINTS))
     return axis[min(nearest(axis, leaflet.base) for leaflet in structure.leaflets)]
 
 
 def _along_long_axis(blade: Blade, plane: Plane) -> Blade:
     """With no stalk to go by, a bite or a blunt flank can pass for the base. A long blade's midrib is its long axis."""
     flat = plane.flatten_blade(blade)
-    ring = as_complex(flat.contour - flat.base)
-    after = np.roll(ring, -1)
-    weights = (ring.conj() * after).imag
-    if not weights.sum():
+    if not polygons.area(flat.contour):
         return blade
-    centre = np.average(ring + after, weights=weights) / 3
-    skew = np.average(ring**2 + ring * after + after**2, weights=weights) / 6 - centre**2
-    spread = np.average(abs(ring) ** 2 + (ring * after.conj()).real + abs(after) ** 2, weights=weights) / 6
-    spread -= abs(centre) ** 2
-    if spread + abs(skew) < LONG_FROM**2 * (spread - abs(skew)):
+    centre, covariance = polygons.area_moments(flat.contour)
+    (short, long), axes = np.linalg.eigh(covariance)
+    if long < LONG_FROM**2 * short:
         return blade
-    direction = np.exp(0.5j * np.angle(skew))
-    local = (ring - centre) / (direction if (centre / direction).real > 0 else -direction)
+    direction = axes[:, 1] if (centre - flat.base) @ axes[:, 1] > 0 else -axes[:, 1]
+    local = as_complex(flat.contour - centre) / complex(*direction)
     base, apex = (blade.contour[(end * local.real - 0.75 * abs(local.imag)).argmax()] for end in (-1, 1))
     return Blade(blade.contour, base, apex)
 
@@ -89,7 +84,7 @@ def _cut(outline: np.ndarray, foot: np.ndarray, junction: np.ndarray, apex: np.n
     if np.hypot(*(junction - foot)) < 1 or left == 0 or right == len(ring) or right - left < 3:
         return Parts(Blade(ring, ring[0], apex), None)
     base = (ring[left] + ring[right]) / 2
-    sides = (evenly(side, MIDLINE_POINTS) for side in (ring[: left + 1], closed[right:][::-1]))
+    sides = (evenly(as_complex(side), MIDLINE_POINTS) for side in (ring[: left + 1], closed[right:][::-1]))
     midline = as_points(sum(sides, np.zeros(MIDLINE_POINTS)) / 2)
     blade = Blade(np.vstack([base, ring[left : right + 1]]), base, apex)
     return Parts(blade, midline)

@@ -11,9 +11,10 @@ from leafseg_core.desktop.evaluation.species import classifiers, report
 from leafseg_core.desktop.photos import read_photo
 from leafseg_core.desktop.training.species import fitting, specimens
 from leafseg_core.desktop.training.species.augment import augment
+from leafseg_core.models import MODELS
 from leafseg_core.species import read_pack
 from leafseg_core.species.calibration import Calibration
-from leafseg_core.species.model import MODELS, NETWORK_FILE, read_model
+from leafseg_core.species.model import NETWORK_FILE, read_model
 from leafseg_core.species.names import Names
 from leafseg_core.species.pose import FRAME
 from tests.species import trees

@@ -3,13 +3,13 @@ import pytest
 from scipy import signal
 
 from leafseg_core.imaging.photo import Photo, as_photo
-from leafseg_core.imaging.polygons import area, fill
+from leafseg_core.imaging.polygons import area, area_moments, fill
 from leafseg_core.outline import Leaf
 from leafseg_core.species import network
 from leafseg_core.species.cutout import cut_out
 from leafseg_core.species.hocs import BINS, RADII, hocs, intersection, soft_histograms, without_stalk
 from leafseg_core.species.model import SIGNATURE_STEPS, shipped_model
-from leafseg_core.species.pose import FRAME, area_moments, find_pose
+from leafseg_core.species.pose import FRAME, find_pose
 from leafseg_core.species.typical import typical_outline
 from tests import pictures
 

@@ -6,10 +6,10 @@ import pytest
 import leafseg_core
 from leafseg_core.export.species import shortlist_json
 from leafseg_core.export.teaching import largest_leaf
+from leafseg_core.models import MODELS
 from leafseg_core.species import built_in_pack
 from leafseg_core.species.calibration import Calibration
 from leafseg_core.species.ellipsoids import DESCRIPTORS, LEAST_DEVIATION, SET_STARTS, Ellipsoids, Norms
-from leafseg_core.species.model import MODELS
 from leafseg_core.species.names import Build, Names, built_in_species, names_of
 from leafseg_core.species.naming import judge
 from leafseg_core.species.reasons import give_reasons

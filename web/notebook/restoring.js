@@ -9,8 +9,6 @@ import { changeSettings } from "./settings.js";
 /** @typedef {import("./database.js").LeafRecord} LeafRecord */
 /** @typedef {{record: LeafRecord, analysis: import("./records.js").Analysis, thumbnail: ArrayBuffer | null, photo: ArrayBuffer | null}} Incoming */
 
-// `export.notebook` writes backups. Restoring one needs no Python.
-const [FORMAT, VERSION, INDEX] = ["leafseg-notebook", 1, "notebook.json"];
 /** Each transaction waits for the disk, so records share one. */
 const BATCH = { records: 50, bytes: 20e6 };
 const TEXT_FIELDS = [
@@ -71,12 +69,13 @@ async function openBackup(file) {
     if (!entry || entry.directory) throw new Error(`${name} is missing`);
     return entry.arrayBuffer();
   };
-  const index = await read(INDEX)
+  const index = await read(BACKUP.index)
     .then(parse)
     .catch(() => null);
-  if (index?.format !== FORMAT)
+  if (index?.format !== BACKUP.format)
     throw new Error(`${file.name} is no leafseg backup, or is damaged. Nothing was changed.`);
-  if (index.version > VERSION) throw new Error(`${file.name} is from a newer leafseg. Update this one to restore it.`);
+  if (index.version > BACKUP.version)
+    throw new Error(`${file.name} is from a newer leafseg. Update this one to restore it.`);
   return { index, read };
 }
 

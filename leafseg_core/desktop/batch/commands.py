@@ -13,8 +13,9 @@ from leafseg_core.desktop.backup import BackupError
 from leafseg_core.desktop.batch.contact_sheet import Card, card_of, summary, write_contact_sheet
 from leafseg_core.desktop.batch.files import whole_file, whole_files
 from leafseg_core.desktop.batch.job import Job, WriteError, load_packs
-from leafseg_core.desktop.batch.pool import map_in_order, usable_cores
+from leafseg_core.desktop.batch.pool import map_in_order
 from leafseg_core.desktop.batch.sources import Source, find_sources
+from leafseg_core.desktop.options import FOLDER, OUT_FOLDER, jobs_option
 from leafseg_core.export.columns import Json
 from leafseg_core.scale.spec import SPEC_HELP
 
@@ -24,17 +25,13 @@ CONTACT_SHEET = "contact-sheet.html"
 def batch_options(command: Callable[..., None]) -> Callable[..., None]:
     options = (
         click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, readable=False, path_type=Path)),
-        click.option(
-            "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="Where results go."
-        ),
+        click.option("--out", required=True, type=OUT_FOLDER, help="Where results go."),
         click.option(
             "--strokes",
-            type=click.Path(exists=True, file_okay=False, path_type=Path),
+            type=FOLDER,
             help="Holds a/b.png for photo a/b.jpg, the same size: green marks leaf, red marks not leaf.",
         ),
-        click.option(
-            "--jobs", type=click.IntRange(min=1), default=usable_cores, help="Photos at a time. [default: every core]"
-        ),
+        jobs_option,
     )
     for option in reversed(options):
         command = option(command)

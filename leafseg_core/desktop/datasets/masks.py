@@ -8,8 +8,8 @@ import click
 import numpy as np
 from PIL import Image
 
-from leafseg_core.desktop.datasets.folders import MODELS
 from leafseg_core.desktop.photos import read_photo
+from leafseg_core.models import MODELS
 
 _TRAINED_ON = "outline-trained-on.json"
 

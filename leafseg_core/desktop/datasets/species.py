@@ -9,15 +9,11 @@ import numpy as np
 from tqdm import tqdm
 
 from leafseg_core.analysis import Analysis, Edits, advance
-from leafseg_core.desktop.batch.pool import map_in_order, usable_cores
+from leafseg_core.desktop.batch.pool import map_in_order
 from leafseg_core.desktop.batch.sources import find_sources
 from leafseg_core.imaging.photo import Photo
 
 Answer = TypeVar("Answer")
-
-jobs_option = click.option(
-    "--jobs", type=click.IntRange(min=1), default=usable_cores, help="Photos at a time. [default: every core]"
-)
 
 
 def labelled_photos(folder: Path) -> dict[Path, str]:

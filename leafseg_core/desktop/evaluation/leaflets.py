@@ -8,6 +8,7 @@ import numpy as np
 from tqdm import tqdm
 
 from leafseg_core.desktop.datasets.counts import Counted, read_counts
+from leafseg_core.desktop.options import FOLDER, half_option
 from leafseg_core.desktop.photos import PhotoError, read_photo
 from leafseg_core.imaging.colour import lab
 from leafseg_core.imaging.gaussian import mahalanobis
@@ -22,8 +23,8 @@ BASELINE_SIDE = 700
 
 
 @click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--half", type=click.IntRange(0, 1), help="Only the first, third, ... photo (0) or the others (1).")
+@click.argument("folder", type=FOLDER)
+@half_option
 def leaflets(folder: Path, half: int | None) -> None:
     """Compare leaflet counts with the true ones: ours, the paper's circles, and Otsu's threshold with morphology.
 

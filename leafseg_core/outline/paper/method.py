@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass
-from importlib.resources import files
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from leafseg_core.graphcut import cut_grid
 from leafseg_core.imaging.colour import grey
 from leafseg_core.imaging.components import find_components
 from leafseg_core.imaging.morphology import dilate
+from leafseg_core.models import MODELS
 from leafseg_core.outline.edges import grid_weights
 from leafseg_core.outline.paper.em import colour_bins, leaf_log_odds
 from leafseg_core.outline.paper.lighting import even_lighting
@@ -26,7 +26,7 @@ class Parameters:
 
     @classmethod
     def shipped(cls) -> "Parameters":
-        return cls.from_json((files("leafseg_core") / "models" / FILE_NAME).read_text("utf-8"))
+        return cls.from_json((MODELS / FILE_NAME).read_text("utf-8"))
 
     @classmethod
     def from_json(cls, text: str) -> "Parameters":

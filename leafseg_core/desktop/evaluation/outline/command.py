@@ -8,22 +8,20 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from leafseg_core.desktop.datasets.folders import FOLDER
+from leafseg_core.desktop.options import FOLDER, OUT_FOLDER, half_option, jobs_option
 
 _TIMED_PHOTOS = 3
 
 
 @click.command()
 @click.argument("folder", type=FOLDER)
-@click.option(
-    "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="For report.html and scores.csv."
-)
-@click.option("--half", type=click.IntRange(0, 1), help="Only the first, third... photo (0), or only the others (1).")
+@click.option("--out", required=True, type=OUT_FOLDER, help="For report.html and scores.csv.")
+@half_option
 @click.option(
     "--labels", type=(str, FOLDER), multiple=True, metavar="NAME DIR", help="Also score the label images DIR/PHOTO.png."
 )
-@click.option("--jobs", type=click.IntRange(1), help="Processes.  [default: one for each core]")
-def outline(folder: Path, out: Path, half: int | None, labels: tuple[tuple[str, Path], ...], jobs: int | None) -> None:
+@jobs_option
+def outline(folder: Path, out: Path, half: int | None, labels: tuple[tuple[str, Path], ...], jobs: int) -> None:
     """Compare outline methods on FOLDER/photos and FOLDER/masks."""
     import numpy as np
 

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from leafseg_core.desktop.datasets.folders import FOLDER
-from leafseg_core.desktop.datasets.species import jobs_option
+from leafseg_core.desktop.options import FOLDER, OUT_FILE, jobs_option
 
 NEEDED = (
     "species/train",
@@ -21,7 +20,7 @@ NEEDED = (
 
 @click.command()
 @click.argument("data", type=FOLDER)
-@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw the curves into this PNG or SVG.")
+@click.option("--plot", type=OUT_FILE, help="Draw the curves into this PNG or SVG.")
 @jobs_option
 def species(data: Path, plot: Path | None, jobs: int) -> None:
     """Compare the default classifier with Cerutti's and Leafsnap's, and test its doubts and its packs.

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from leafseg_core.imaging.photo import Photo, as_photo
-from leafseg_core.imaging.polygons import fill
+from leafseg_core.imaging.polygons import as_points, fill
 from leafseg_core.outline import segment
 
 THING_COLOURS = ((60, 105, 45), (120, 80, 45), (170, 150, 40), (150, 50, 40))  # a leaf's, or the outline would refuse
@@ -53,4 +53,4 @@ def things() -> Iterator[Photo]:
 
 def _star(corners: int, inner: float) -> np.ndarray:
     points = np.exp(2j * np.pi * np.arange(corners) / corners) * np.where(np.arange(corners) % 2, inner, 1)
-    return np.stack([points.real, points.imag], axis=1)
+    return as_points(points)

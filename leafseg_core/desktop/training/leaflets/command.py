@@ -5,8 +5,9 @@ from pathlib import Path
 import click
 import numpy as np
 
-from leafseg_core.desktop.datasets.folders import FILE, FOLDER, MODELS
+from leafseg_core.desktop.options import FOLDER, OUT_FILE
 from leafseg_core.leaflets import reading
+from leafseg_core.models import MODELS
 
 
 @click.command()
@@ -14,7 +15,7 @@ from leafseg_core.leaflets import reading
 @click.option("--counted", type=FOLDER, required=True, help="Photos with leaflet counts, as for `evaluate leaflets`.")
 @click.option("--drawings", default=36_000, show_default=True, help="How many leaves to draw.")
 @click.option("--steps", default=6000, show_default=True)
-@click.option("--out", type=FILE, default=MODELS / reading.MODEL, help="Default: the built-in model.")
+@click.option("--out", type=OUT_FILE, default=MODELS / reading.MODEL, help="Default: the built-in model.")
 def leaflets(species: tuple[Path, ...], counted: Path, drawings: int, steps: int, out: Path) -> None:
     """Train the network that reads arrangement, stalk and leaflet tips off an outline.
 

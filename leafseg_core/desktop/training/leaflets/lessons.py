@@ -102,7 +102,7 @@ def real_blades(specimens: Sequence[Specimen]) -> list[np.ndarray]:
             rim = Rim.of(specimen.rings[0])
             foot = np.linalg.norm(rim.in_photo(rim.points) - specimen.stalk[0], axis=1).argmin()
             (blade,) = simple_leaf(specimen.rings[0], rim, follow_stalk(rim, int(foot))).leaflets
-            along, across = to_frame(blade.contour, blade.base, blade.apex)
+            along, across = as_points(to_frame(blade.contour, blade.base, blade.apex)).T
             apex, width = np.hypot(along - 1, across).argmin(), np.ptp(across)
             if along.min() > -0.04 and along.max() < 1.01 and width < 0.8:
                 steps = np.append(np.linspace(0, apex, 70, endpoint=False), np.linspace(apex, len(along) - 1, 70))

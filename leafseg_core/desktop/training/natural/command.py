@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 import numpy as np
 
-from leafseg_core.desktop.datasets.folders import FILE, FOLDER, MODELS
 from leafseg_core.desktop.datasets.masks import find_pairs, read_pair
+from leafseg_core.desktop.options import FOLDER, OUT_FILE
 from leafseg_core.desktop.photos import read_photo
+from leafseg_core.models import MODELS
 from leafseg_core.outline.natural import MODEL
 
 
@@ -18,7 +19,7 @@ from leafseg_core.outline.natural import MODEL
 @click.option("--backgrounds", type=FOLDER, required=True, help="Photos of foliage and ground.")
 @click.option("--stagings", default=8000, show_default=True, help="How many scenes to stage.")
 @click.option("--steps", default=8000, show_default=True)
-@click.option("--out", type=FILE, default=MODELS / MODEL, help="Default: the built-in model.")
+@click.option("--out", type=OUT_FILE, default=MODELS / MODEL, help="Default: the built-in model.")
 def natural(scenes: Path, leaves: Path, backgrounds: Path, stagings: int, steps: int, out: Path) -> None:
     """Train the network that finds a stroked leaf on a natural background.
 

@@ -5,21 +5,22 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from leafseg_core.desktop.datasets.folders import FOLDER, MODELS
+from leafseg_core.desktop.options import FOLDER, OUT_FOLDER, half_option
+from leafseg_core.models import MODELS
 
 _MOST_PHOTOS = 1000  # of each kind; all are held in memory
 
 
 @click.command()
 @click.argument("folder", type=FOLDER)
-@click.option("--half", type=click.IntRange(0, 1), help="Only the first, third... photo (0), or only the others (1).")
+@half_option
 @click.option(
     "--unlabelled", type=FOLDER, multiple=True, help="More photos of single leaves on white paper, without masks."
 )
 @click.option("--scenes", type=click.IntRange(10), default=18_000, show_default=True, help="How many scenes to stage.")
 @click.option("--steps", type=click.IntRange(20), default=90_000, show_default=True, help="How long to train.")
 @click.option("--paper-only", is_flag=True, help="Only the weighting, λ and σ of the paper's method. Needs no PyTorch.")
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="[default: the installed models]")
+@click.option("--out", type=OUT_FOLDER, help="[default: the installed models]")
 def outline(
     folder: Path,
     half: int | None,

@@ -16,7 +16,7 @@ from leafseg_core.desktop.staging.dice import Dice
 from leafseg_core.desktop.training.outline.lessons import Lesson, leaf_and_trust
 from leafseg_core.desktop.training.unet import UNet, fit
 from leafseg_core.imaging.morphology import dilate, erode
-from leafseg_core.imaging.unet import Weights, read_arrays
+from leafseg_core.models import Weights, read_arrays
 from leafseg_core.outline import refine, survey
 from leafseg_core.outline.evidence import REFINE_FILE, SURVEY_FILE
 from leafseg_core.outline.pyramid import whole_cells

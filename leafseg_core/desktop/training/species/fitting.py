@@ -7,12 +7,12 @@ import numpy as np
 from scipy.optimize import minimize
 
 from leafseg_core.desktop.training.species.specimens import Specimen
+from leafseg_core.models import Weights
 from leafseg_core.species.calibration import Calibration
 from leafseg_core.species.ellipsoids import Norms
 from leafseg_core.species.example import Example
 from leafseg_core.species.model import Model, Projection, embed_both_ways
 from leafseg_core.species.names import Names
-from leafseg_core.species.network import Weights
 from leafseg_core.species.pack import BUILT_IN_TITLE, Pack, learn
 from leafseg_core.species.shape import shape_features
 

@@ -13,10 +13,11 @@ from leafseg_core.desktop.datasets.species import each_photo, labelled_photos, m
 from leafseg_core.desktop.photos import read_photo
 from leafseg_core.export.teaching import largest_leaf
 from leafseg_core.imaging.photo import Photo, as_photo
+from leafseg_core.imaging.polygons import area_moments
 from leafseg_core.imaging.resize import fit, resize
+from leafseg_core.models import MODELS
 from leafseg_core.species.example import Example
-from leafseg_core.species.model import MODELS
-from leafseg_core.species.pose import FRAME, area_moments, find_pose
+from leafseg_core.species.pose import FRAME, find_pose
 
 STORED_FRAME = (160, 256)  # roomy enough to turn the leaf in
 SQUASHED = 0.3  # a photo with its width and height the wrong way round widens a leaf by 0.58, in logs
