@@ -13,8 +13,9 @@ from pathlib import Path
 import click
 from PIL import Image
 
-from bench.page import as_phone_jpeg
+from bench.photos import as_phone_jpeg, spread_over
 from leafseg_core.desktop.batch.sources import find_sources
+from leafseg_core.desktop.options import FOLDER
 
 LEAFSEG = str(Path(sys.executable).with_name("leafseg"))
 # A child's peak memory starts from its parent's, so a small process must stand between.
@@ -54,16 +55,17 @@ def copies(photos: list[Path], count: int, folder: Path) -> Path:
     return folder
 
 
-def report_12_mp(photos: list[Path], scratch: Path) -> None:
+def report_12_mp(photos: list[Path], is_iphone: bool, scratch: Path) -> None:
     originals = [scratch / f"{number}.jpg" for number in range(len(photos))]
     for photo, original in zip(photos, originals, strict=True):
-        original.write_bytes(as_phone_jpeg(photo, 4032))
-    folder, count = copies(originals, 4 * len(photos), scratch / "12"), 4 * len(photos)
+        original.write_bytes(as_phone_jpeg(photo, 4032, is_iphone))
+    folder, count = copies(originals, 4 * len(photos), scratch / f"12-{is_iphone}"), 4 * len(photos)
     start = time.process_time()
     for path in folder.iterdir():
         Image.open(path).load()
     decoding = time.process_time() - start
-    print(f"{count} JPEGs of 12 MP, CPU time a photo with process start. Pillow decodes in {decoding / count:.3f} s")
+    kind = "12 MP, P3" if is_iphone else "12 MP"
+    print(f"{count} JPEGs of {kind}, CPU time a photo with process start. Pillow decodes in {decoding / count:.3f} s")
     for command in ("segment", "analyze"):
         spent = fresh(command, folder)
         ratio = spent.cpu_seconds / decoding
@@ -99,12 +101,13 @@ def report_single(photo: Path, scratch: Path) -> None:
 
 
 @click.command(help=__doc__)
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--photos", "count", default=1000, show_default=True, help="How many in the long runs.")
+@click.argument("folder", type=FOLDER)
+@click.option("--photos", "count", default=300, show_default=True, help="How many in the long runs.")
 def main(folder: Path, count: int) -> None:
     photos = [source.path for source in find_sources([folder])]
     with tempfile.TemporaryDirectory() as scratch:
-        report_12_mp(photos[:: max(1, len(photos) // 12)][:12], Path(scratch))
+        for is_iphone in (False, True):
+            report_12_mp(spread_over(folder, 12), is_iphone, Path(scratch))
         report_single(photos[len(photos) // 2], Path(scratch))
         report_many(photos, count, Path(scratch))
 

@@ -1,7 +1,6 @@
-"""Accuracy and speed of scale and traits: `python -m bench.measure DATA [PART...]`."""
+"""Accuracy of scale and traits: `python -m bench.measure DATA [PART...]`."""
 
 import csv
-import time
 from collections.abc import Callable
 from dataclasses import astuple
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from bench.sheet_scenes import random_view, render
+from leafseg_core.desktop.options import FOLDER
 from leafseg_core.desktop.photos import read_photo
 from leafseg_core.imaging.photo import Photo, as_photo
 from leafseg_core.leaflets.find import find_leaflets
@@ -146,45 +146,11 @@ def _agreement(before: Traits, leaves: list[Traits], zoom: float) -> list[bool]:
     ]
 
 
-def speed(data: Path) -> None:
-    for pattern, spec, step in (
-        ("field/test/*/*", "sheet", 3),
-        ("leaflets/photos/*", "sheet", 4),
-        ("dots/photos/*", "dots:17", 1),
-        ("a4/*", "a4", 1),
-        ("scans/A*", "dpi", 1),
-    ):
-        rows = [
-            np.min([_times(read_photo(path), spec) for _ in range(2)], axis=0)
-            for path in sorted(data.glob(pattern))[::step]
-        ]
-        outline, scale, traits = 1000 * np.array(rows).T
-        ratios = (scale + traits) / outline
-        print(
-            f"{pattern}: median ms: segment {np.median(outline):.1f}, scale {np.median(scale):.1f}, "
-            f"traits {np.median(traits):.1f}; over segment: median {np.median(ratios):.2f}, worst {ratios.max():.2f}"
-        )
-
-
-def _times(photo: Photo, spec: str) -> list[float]:
-    clock = [time.process_time()]
-    segmentation = segment(photo)
-    clock.append(time.process_time())
-    scaling = find_scale(segmentation, ScaleSpec.parse(spec))
-    clock.append(time.process_time())
-    structures = [find_leaflets(segmentation, leaf) for leaf in scaling.leaves]
-    clock.append(time.process_time())
-    for leaf, structure in zip(scaling.leaves, structures, strict=True):
-        measure(photo, leaf, structure, scaling.scale)
-    outline, scale, _, traits = np.diff([*clock, time.process_time()])
-    return [outline, scale, traits]
-
-
-PARTS = {part.__name__: part for part in (dots, sheet, scans, plain, unmarked, invariance, speed)}
+PARTS = {part.__name__: part for part in (dots, sheet, scans, plain, unmarked, invariance)}
 
 
 @click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("data", type=FOLDER)
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 def main(data: Path, parts: tuple[str, ...]) -> None:
     for name in parts or PARTS:

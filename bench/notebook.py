@@ -14,7 +14,9 @@ import psutil
 from playwright.sync_api import Page, expect, sync_playwright
 
 from bench.served import served_site
+from bench.timing import renderers
 from leafseg_core.desktop.batch.sources import find_sources
+from leafseg_core.desktop.options import FOLDER
 from tooling.browser import PHONE, find_chromium
 
 PATIENCE_MS = 3_600_000
@@ -45,15 +47,7 @@ def phone(url: str, profile: Path) -> Iterator[Page]:
 
 def page_megabytes() -> float:
     """What the page's process, workers included, holds of its own: resident, and not mapped from a file (Linux)."""
-    sizes = []
-    for process in psutil.Process().children(recursive=True):
-        try:
-            if "--type=renderer" in " ".join(process.cmdline()):
-                memory = process.memory_info()
-                sizes.append(memory.rss - memory.shared)
-        except psutil.NoSuchProcess:
-            continue
-    return max(sizes) / 1e6
+    return max(memory.rss - memory.shared for memory in map(psutil.Process.memory_info, renderers())) / 1e6
 
 
 @contextmanager
@@ -147,7 +141,7 @@ def report_large_notebook(url: str, photos: list[Path], scratch: Path) -> None:
 
 
 @click.command(help=__doc__)
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("folder", type=FOLDER)
 def main(folder: Path) -> None:
     photos = [source.path for source in find_sources([folder])]
     with served_site() as (site, url):

@@ -1,25 +1,21 @@
-"""`segment` against its peers, side by side on one thread: python -m bench.outline FOLDER [--every N]."""
+"""`segment` against its peers, side by side on one thread: python -m bench.outline FOLDER"""
 
-import argparse
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import click
 import cv2
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from bench.peers import at_700, grabcut, paper_on_opencv
+from bench.peers import grabcut, paper_on_opencv
+from bench.photos import at_size, spread_over
+from bench.timing import milliseconds
+from leafseg_core.desktop.options import FOLDER
 from leafseg_core.outline import correct, segment
 from leafseg_core.outline.paper import Parameters
 from leafseg_core.outline.strokes import Stroke, paint
-
-
-def milliseconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return 1000 * (time.process_time() - start)
 
 
 def whole_segment(rgb: np.ndarray) -> np.ndarray:
@@ -44,33 +40,26 @@ def hostile_pictures() -> Iterator[tuple[str, np.ndarray]]:
     yield "flat grey", np.full((525, 700, 3), 128, np.uint8)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--every", type=int, default=1, help="time every Nth photo")
-    arguments = parser.parse_args()
-    photos = [at_700(path) for path in sorted(arguments.folder.rglob("*.jpg"))[:: arguments.every]]
+@click.command(help=__doc__)
+@click.argument("folder", type=FOLDER)
+@click.option("--photos", "count", default=80, show_default=True, help="How many, spread evenly over the folder.")
+def main(folder: Path, count: int) -> None:
+    photos = [at_size(path) for path in spread_over(folder, count)]
     peers: dict[str, Callable[[np.ndarray], np.ndarray]] = {
         "GrabCut": grabcut,
         "The paper's, on OpenCV": partial(paper_on_opencv, parameters=Parameters.shipped()),
     }
     whole_segment(photos[0])
     runs = [whole_segment, *peers.values()]
-    times = np.array([[milliseconds(partial(run, rgb)) for run in runs] + [stroke_update(rgb)] for rgb in photos])
+    times = np.array([[milliseconds(run, rgb) for run in runs] + [stroke_update(rgb)] for rgb in photos])
     ours, *others, stroke = np.median(times, axis=0)
     print(f"segment: median {ours:.1f} ms on {len(photos)} photos")
     print(f"99th percentile: {np.percentile(times[:, 0], 99) / ours:.1f}x the median")
     for name, median in zip(peers, others, strict=True):
         print(f"{name}: median {median:.0f} ms, {median / ours:.1f}x ours")
     print(f"A stroke: {stroke / ours:.2f} of a full run")
-    worst, name = max((milliseconds(partial(whole_segment, rgb)), name) for name, rgb in hostile_pictures())
+    worst, name = max((milliseconds(whole_segment, rgb), name) for name, rgb in hostile_pictures())
     print(f"Slowest hostile picture ({name}): {worst / ours:.1f}x the median")
-    for side in (2200, 4032, 7000):
-        large = [
-            cv2.resize(rgb, None, fx=side / 700, fy=side / 700, interpolation=cv2.INTER_CUBIC) for rgb in photos[:5]
-        ]
-        spent = np.median([milliseconds(partial(whole_segment, rgb)) for rgb in large])
-        print(f"{large[0].size / 3e6:.0f} MP: {spent:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -2,56 +2,23 @@
 
 import base64
 import gzip
-import io
 import shutil
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import click
 import numpy as np
-from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
-from bench.peers import at_700, grabcut
+from bench.peers import grabcut
+from bench.photos import as_phone_jpeg, at_size, spread_over
 from bench.served import served_site
+from bench.timing import milliseconds, slowed
+from leafseg_core.desktop.options import FOLDER
 from tooling.browser import PHONE, launch_chromium, python_worker
 from tooling.packages import PYODIDE, wheels
 
 PROBES = Path(__file__).with_name("page-probes.js")
-SIZES = {"0.3 MP": 640, "12 MP": 4032, "48 MP": 8064}
-
-TIME_STAGES = """
-import base64, time
-import numpy as np
-from leafseg_core.analysis import Edits
-from leafseg_core.analysis import advance
-from leafseg_core.imaging.photo import as_photo
-photo = as_photo(np.frombuffer(base64.b64decode("{pixels}"), np.uint8).reshape({shape}))
-analysis, times = None, []
-for stage in "outline", "leaflets", "traits", "species":
-    start = time.perf_counter()
-    analysis = advance(photo, Edits(), stage, previous=analysis)
-    times.append(1000 * (time.perf_counter() - start))
-times
-"""
-
-
-def milliseconds(job: Callable[..., object], *arguments: object) -> float:
-    start = time.perf_counter()
-    job(*arguments)
-    return 1000 * (time.perf_counter() - start)
-
-
-def as_phone_jpeg(path: Path, long_side: int) -> bytes:
-    """Enlarged, with a sensor's noise, so that it costs a decoder what a phone's photo does."""
-    image = Image.open(path).convert("RGB")
-    zoom = long_side / max(image.size)
-    rgb = np.array(image.resize((round(image.width * zoom), round(image.height * zoom)), Image.Resampling.BICUBIC))
-    grain = np.random.default_rng(0).integers(0, 9, (*rgb.shape[:2], 1), np.uint8)
-    encoded = io.BytesIO()
-    Image.fromarray(np.minimum(rgb, 247) + grain).save(encoded, "JPEG", quality=92)
-    return encoded.getvalue()
+SIZES = {"0.3 MP": (640, False), "12 MP": (4032, False), "12 MP, P3": (4032, True), "48 MP": (8064, False)}
 
 
 def report_download(page: Page, site: Path, url: str) -> None:
@@ -85,61 +52,49 @@ def report_start(page: Page, site: Path, url: str) -> None:
     print(f"Start from cache: {ours:.0f} ms; stock Pyodide and NumPy {theirs:.0f} ms; ratio {ours / theirs:.2f}")
 
 
-def report_stages(page: Page, photos: list[Path]) -> None:
-    rows = []
-    for path in photos:
-        rgb = at_700(path)
-        script = TIME_STAGES.format(pixels=base64.b64encode(rgb.tobytes()).decode(), shape=rgb.shape)
-        times = python_worker(page).evaluate("(script) => pyodide.runPython(script).toJs()", script)
-        rows.append([milliseconds(grabcut, rgb), *times])
-    peer, *stages = np.array(rows).T
-    print(f"At 700 px, median of {len(photos)} photos; native GrabCut {np.median(peer):.0f} ms")
-    for name, times in zip(["segment", "scale, leaflets", "traits", "species"], stages, strict=True):
-        print(f"  {name:16}{np.median(times):6.1f} ms; GrabCut takes {np.median(peer) / np.median(times):.1f}x that")
-
-
-def report_journeys(page: Page, photos: list[Path]) -> None:
+def report_journeys(page: Page, photos: list[Path], throttle: int) -> None:
     print("From choosing a JPEG, median ms: decode alone | photo shown | first outline | all results | longest task")
-    for name, long_side in SIZES.items():
+    for name, kind in SIZES.items():
         rows = []
         for path in photos:
-            jpeg = base64.b64encode(as_phone_jpeg(path, long_side)).decode()
-            rows.append([*page.evaluate("(jpeg) => probes.journey(jpeg)", jpeg), milliseconds(grabcut, at_700(path))])
+            jpeg = base64.b64encode(as_phone_jpeg(path, *kind)).decode()
+            with slowed(throttle):
+                moments = page.evaluate("(jpeg) => probes.journey(jpeg)", jpeg)
+            rows.append([*moments, throttle * milliseconds(grabcut, at_size(path))])
         decode, shown, outline, everything, longest, peer = np.median(rows, axis=0)
         heap = python_worker(page).evaluate("pyodide._module.HEAPU8.length") / 1e6
         print(
-            f"  {name:7}{decode:5.0f} |{shown:5.0f} |{outline:5.0f} ({outline / decode:.1f}x decode) |"
+            f"  {name:10}{decode:5.0f} |{shown:5.0f} |{outline:5.0f} ({outline / decode:.1f}x decode) |"
             f"{everything:5.0f} ({everything / peer:.2f}x GrabCut) |{longest:4.0f}; worker heap {heap:.0f} MB"
         )
 
 
-def report_viewfinder(page: Page, photos: list[Path]) -> None:
+def report_viewfinder(page: Page, photos: list[Path], throttle: int) -> None:
     rows = []
     for path in photos:
-        frame = page.evaluate("(jpeg) => probes.aim(jpeg)", base64.b64encode(as_phone_jpeg(path, 1280)).decode())
-        rows.append([frame, milliseconds(grabcut, at_700(path))])
+        jpeg = base64.b64encode(as_phone_jpeg(path, 1280)).decode()
+        with slowed(throttle):
+            frame = page.evaluate("(jpeg) => probes.aim(jpeg)", jpeg)
+        rows.append([frame, throttle * milliseconds(grabcut, at_size(path))])
     frame, peer = np.median(rows, axis=0)
     print(f"Live view: an outline every {frame:.0f} ms, {peer / frame:.1f} in the time of one GrabCut")
 
 
 @click.command(help=__doc__)
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--photos", "count", default=30, show_default=True, help="How many, spread evenly over the folder.")
-@click.option("--throttle", default=1, help="Slow the page's main thread this many times. Workers keep their speed.")
+@click.argument("folder", type=FOLDER)
+@click.option("--photos", "count", default=12, show_default=True, help="How many, spread evenly over the folder.")
+@click.option("--throttle", default=1, help="Slow the page and its workers this many times, and GrabCut's time alike.")
 def main(folder: Path, count: int, throttle: int) -> None:
-    paths = sorted(folder.rglob("*.jpg"))
-    photos = paths[:: max(1, len(paths) // count)][:count]
+    photos = spread_over(folder, count)
     with served_site() as (site, url), sync_playwright() as playwright:
         page = launch_chromium(playwright).new_context(**PHONE).new_page()
         page.set_default_timeout(120_000)
         page.add_init_script(path=PROBES)
         report_download(page, site, url)
         report_start(page, site, url)
-        page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": throttle})
         page.evaluate("(jpeg) => probes.journey(jpeg)", base64.b64encode(photos[0].read_bytes()).decode())
-        report_stages(page, photos)
-        report_journeys(page, photos[::4])
-        report_viewfinder(page, photos[::6])
+        report_journeys(page, photos, throttle)
+        report_viewfinder(page, photos[::4], throttle)
 
 
 if __name__ == "__main__":

@@ -1,25 +1,15 @@
 """The peers that speed is measured against, each on one thread."""
 
-from pathlib import Path
-
 import cv2
 import maxflow
 import numpy as np
-from PIL import Image
 
 from leafseg_core.desktop.evaluation.outline.baselines import grabcut
 from leafseg_core.outline.paper import Parameters
 from leafseg_core.outline.paper.em import BINS, leaf_log_odds
 
-__all__ = ["at_700", "grabcut", "paper_on_opencv"]
+__all__ = ["grabcut", "paper_on_opencv"]
 cv2.setNumThreads(1)
-
-
-def at_700(path: Path | str) -> np.ndarray:
-    """The photo with its long side at 700 px."""
-    image = Image.open(path).convert("RGB")
-    zoom = 700 / max(image.size)
-    return np.array(image.resize((round(image.width * zoom), round(image.height * zoom)), Image.Resampling.LANCZOS))
 
 
 def paper_on_opencv(rgb: np.ndarray, parameters: Parameters) -> np.ndarray:
