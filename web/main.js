@@ -3,7 +3,7 @@ import "./styles/controls.css";
 import "./styles/screens.css";
 import "./features.js";
 import { openPhoto, photoSettled } from "./editor/editor.js";
-import { saveForOffline } from "./offline/register.js";
+import { offline, saveForOffline } from "./offline/register.js";
 import { interpreter } from "./python/client.js";
 import { rehearse } from "./shell/example.js";
 import { showHome } from "./shell/home.js";
@@ -19,7 +19,13 @@ listenForPhotos((files, source) => {
 });
 addEventListener("unhandledrejection", ({ reason }) => toast(reason?.message ?? String(reason), { stay: true }));
 
+/** @param {import("./types.js").Stage} until */
+const warmUp = (until) => (photoSettled() ?? rehearse(until)).catch(() => {}); // the screens say why
+
 // On a first visit, the rest of the site is fetched only when the first outline no longer needs the connection.
-const firstOutline = python.started.then(() => photoSettled() ?? rehearse()).catch(() => {}); // the screens say why
+const firstOutline = python.started.then(() => warmUp("traits")).catch(() => {});
 if (navigator.serviceWorker?.controller) saveForOffline();
 else firstOutline.then(saveForOffline);
+offline.addEventListener("change", () => offline.state === "ready" && firstOutline.then(() => warmUp("species")), {
+  once: true,
+});

@@ -1,13 +1,15 @@
 // The photo screen: the picture, a tab for each kind of result, and the way to the next leaf.
+
 import { html, nothing } from "lit-html";
 import { keyed } from "lit-html/directives/keyed.js";
-import { ChevronRight, Download, Redo2, TriangleAlert, Undo2, ZoomIn, ZoomOut } from "lucide-static";
+import { ChevronRight, Download, Redo2, Undo2, ZoomIn, ZoomOut } from "lucide-static";
 import { engine } from "../python/client.js";
 import { engineStatus } from "../shell/engine-status.js";
 import { nextPhotoButtons } from "../shell/pickers.js";
 import { registry } from "../shell/registry.js";
 import { openDialog } from "../ui/dialog.js";
 import { icon, iconButton } from "../ui/icon.js";
+import { failure } from "../ui/notice.js";
 import { openScreen } from "../ui/screens.js";
 import { appearance, drawLeaves, leafAt } from "./leaves.js";
 import { Picture } from "./picture.js";
@@ -166,10 +168,7 @@ class Editor {
     const error = this.#refusal ?? session?.error;
     if (!this.#refusal && engine.state !== "ready") return engineStatus(() => session?.refresh());
     if (!error) return view ? nothing : html`<p class="muted waiting" role="status">Finding the leaf…</p>`;
-    return html`<div class="notice warning" role="alert">
-      ${icon(TriangleAlert)}<span class="grow">${error.message}</span>
-      ${session ? html`<button class="button small" @click=${() => session.refresh()}>Try again</button>` : nothing}
-    </div>`;
+    return failure(error.message, session && (() => session.refresh()));
   }
 
   /** @param {View | undefined} view */

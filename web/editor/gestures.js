@@ -1,6 +1,5 @@
 // Turns fingers, the mouse and the keyboard on the photo into zooming, taps, strokes and moved marks.
-import { placed } from "./marks.js";
-import { eachAxis } from "./zoom.js";
+import { eachAxis, placed } from "./marks.js";
 
 /** @typedef {import("../types.js").Point} Point */
 /** @typedef {SVGElement & {handle: import("./marks.js").Handle}} HandleElement */

@@ -1,6 +1,6 @@
 // The outlines on the photo, in the look that the user chose.
 import { nothing, svg } from "lit-html";
-import { label, leafPath, ringsPath } from "./marks.js";
+import { boxOf, contains, label, leafPath } from "./marks.js";
 
 /** @typedef {import("../types.js").Leaf} Leaf */
 /** @typedef {import("../types.js").Point} Point */
@@ -26,7 +26,7 @@ export function drawLeaves({ leaves, width, height }, selected, unit, look, test
       (path, index) => svg`<g class=${index === selected ? "selected" : "other"}>
         <path class="line halo" d=${path} /><path class="line edge" d=${path} /></g>`,
     )}
-    ${leaves.length > 1 ? leaves.map((leaf, index) => label({ unit }, meanPoint(leaf.outline), index + 1)) : nothing}
+    ${leaves.length > 1 ? leaves.map((leaf, index) => label({ unit }, boxOf(leaf.outline).middle, index + 1)) : nothing}
   </g>`;
 }
 
@@ -35,16 +35,4 @@ export function drawLeaves({ leaves, width, height }, selected, unit, look, test
  * @param {Leaf[]} leaves
  * @param {Point} point
  */
-export function leafAt(leaves, [x, y]) {
-  const context = new OffscreenCanvas(1, 1).getContext("2d");
-  return leaves.findLastIndex((leaf) => context?.isPointInPath(new Path2D(ringsPath([leaf.outline])), x, y));
-}
-
-/**
- * @param {Point[]} points
- * @returns {Point}
- */
-function meanPoint(points) {
-  const [x, y] = points.reduce(([sumX, sumY], point) => [sumX + point[0], sumY + point[1]], [0, 0]);
-  return [x / points.length, y / points.length];
-}
+export const leafAt = (leaves, point) => leaves.findLastIndex((leaf) => contains(leaf.outline, point));

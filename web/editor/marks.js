@@ -1,4 +1,4 @@
-// What panels draw on the photo.
+// Points on the photo, and what panels draw at them.
 import { svg } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 
@@ -24,6 +24,27 @@ export const ringsPath = (rings) =>
 
 /** @param {import("../types.js").Leaf} leaf */
 export const leafPath = (leaf) => ringsPath([leaf.outline, ...leaf.holes]);
+
+/** @type {(ring: Point[], point: Point) => boolean} */
+export const contains = (ring, [x, y]) =>
+  Boolean(new OffscreenCanvas(1, 1).getContext("2d")?.isPointInPath(new Path2D(ringsPath([ring])), x, y));
+
+/**
+ * The middle and the size of the box around points.
+ * @param {Point[]} points
+ */
+export function boxOf(points) {
+  const [low, high] = [Math.min, Math.max].map((extreme) =>
+    eachAxis((axis) => points.reduce((found, point) => extreme(found, point[axis]), points[0][axis])),
+  );
+  return { middle: eachAxis((axis) => (low[axis] + high[axis]) / 2), size: eachAxis((axis) => high[axis] - low[axis]) };
+}
+
+/**
+ * @param {(axis: number) => number} compute
+ * @returns {Point}
+ */
+export const eachAxis = (compute) => [compute(0), compute(1)];
 
 /**
  * Puts what is drawn in screen pixels at a point of the photo.

@@ -1,3 +1,5 @@
+import { boxOf, eachAxis } from "./marks.js";
+
 /** @typedef {import("../types.js").Point} Point */
 
 const MOST_ZOOM = 24;
@@ -41,10 +43,9 @@ export class Zoom {
    * @param {Point[]} points
    */
   frame(points) {
-    const low = eachAxis((axis) => points.reduce((least, point) => Math.min(least, point[axis]), this.size[axis]));
-    const high = eachAxis((axis) => points.reduce((most, point) => Math.max(most, point[axis]), 0));
-    const unit = MARGIN * Math.max(...eachAxis((axis) => (high[axis] - low[axis]) / this.box[axis]));
-    this.centre = eachAxis((axis) => (low[axis] + high[axis]) / 2);
+    const { middle: centre, size } = boxOf(points);
+    const unit = MARGIN * Math.max(...eachAxis((axis) => size[axis] / this.box[axis]));
+    this.centre = centre;
     const middle = eachAxis((axis) => this.box[axis] / 2);
     this.move(middle, middle, Math.max(this.unit / unit, MARGIN / this.factor));
   }
@@ -64,9 +65,3 @@ export class Zoom {
     });
   }
 }
-
-/**
- * @param {(axis: number) => number} compute
- * @returns {Point}
- */
-export const eachAxis = (compute) => [compute(0), compute(1)];

@@ -1,6 +1,8 @@
 // Records to files: the tables, and the ZIP that is also the backup. Python makes the files in it.
 /// <reference lib="es2024.arraybuffer" />
+
 import { callPython } from "../python/client.js";
+import { fileName } from "../ui/save.js";
 import { readStored } from "./lookup.js";
 
 /** @typedef {import("./database.js").LeafRecord} LeafRecord */
@@ -93,18 +95,6 @@ function photoNames({ records, collections }) {
       return [id, name];
     }),
   );
-}
-
-/**
- * The user's text as a name that Windows, macOS and Linux all take.
- * @param {string} text
- */
-export function fileName(text) {
-  const name = [...text.normalize("NFC")]
-    .slice(0, 48)
-    .join("")
-    .replace(/[\p{Cc}\p{Cs}<>:"/\\|?*]|^[. ]|[. ]$/gu, "_");
-  return /^(con|prn|aux|nul|com\d|lpt\d)?(\.|$)/i.test(name) ? `_${name}` : name;
 }
 
 /** Bytes handed on to Blobs as they come, which browsers keep outside the page's memory. */

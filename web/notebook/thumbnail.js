@@ -1,4 +1,5 @@
 // A record's picture in the review grid.
+import { boxOf, leafPath } from "../editor/marks.js";
 import { readStored } from "./lookup.js";
 
 const SIDE = 256;
@@ -7,33 +8,23 @@ const MARGIN = 1.25;
 /**
  * A small square JPEG of the leaves with their outlines.
  * @param {import("../photos/decode.js").DecodedPhoto} photo
- * @param {{outline: number[][], holes: number[][][]}[]} leaves
+ * @param {import("../types.js").Leaf[]} leaves
  */
 export function drawThumbnail({ bitmap, width, height }, leaves) {
-  const points = leaves.length
-    ? leaves.flatMap((leaf) => leaf.outline)
-    : [
-        [0, 0],
-        [width, height],
-      ];
-  const [x, y] = [0, 1].map((axis) => {
-    const low = points.reduce((least, point) => Math.min(least, point[axis]), Number.POSITIVE_INFINITY);
-    const high = points.reduce((most, point) => Math.max(most, point[axis]), 0);
-    return { middle: (low + high) / 2, span: high - low };
-  });
-  const zoom = SIDE / Math.min(MARGIN * Math.max(x.span, y.span, 1), Math.max(width, height));
+  const { middle, size } = leaves.length
+    ? boxOf(leaves.flatMap((leaf) => leaf.outline))
+    : { middle: [width / 2, height / 2], size: [width, height] };
+  const zoom = SIDE / Math.min(MARGIN * Math.max(...size, 1), Math.max(width, height));
   const canvas = Object.assign(document.createElement("canvas"), { width: SIDE, height: SIDE });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
   context.fillStyle = "#999";
   context.fillRect(0, 0, SIDE, SIDE);
-  context.setTransform(zoom, 0, 0, zoom, SIDE / 2 - x.middle * zoom, SIDE / 2 - y.middle * zoom);
+  context.setTransform(zoom, 0, 0, zoom, SIDE / 2 - middle[0] * zoom, SIDE / 2 - middle[1] * zoom);
   context.drawImage(bitmap, 0, 0, width, height);
   context.strokeStyle = "#ff1fb4";
   context.lineWidth = 2 / zoom;
   context.lineJoin = "round";
-  context.stroke(
-    new Path2D(leaves.flatMap((leaf) => [leaf.outline, ...leaf.holes].map((ring) => `M${ring}Z`)).join("")),
-  );
+  context.stroke(new Path2D(leaves.map(leafPath).join("")));
   // Not toBlob, which waits for an idle moment while the result waits to be saved.
   const jpeg = atob(canvas.toDataURL("image/jpeg", 0.8).split(",")[1]);
   canvas.width = 0; // Safari frees a canvas's memory late otherwise

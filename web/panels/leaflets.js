@@ -1,11 +1,13 @@
 // The leaflets' tab: the axis, numbered leaflets, corrections by tap, and a replay of the fit.
+
 import { html, nothing, svg } from "lit-html";
 import { live } from "lit-html/directives/live.js";
-import { CircleMinus, CirclePlus, Play, Square, TriangleAlert } from "lucide-static";
+import { CircleMinus, CirclePlus, Play, Square } from "lucide-static";
 import { leafAt } from "../editor/leaves.js";
 import { label, linePath, ringsPath } from "../editor/marks.js";
 import { addPanel, onPhotoOpened } from "../shell/registry.js";
 import { icon } from "../ui/icon.js";
+import { warning } from "../ui/notice.js";
 import { replayFrame, startReplay, stopReplay } from "./leaflets-replay.js";
 import "./leaflets.css";
 
@@ -88,7 +90,7 @@ function doubt(view) {
   const { leaflet_doubt, leaflets, outline } = view.leaf;
   if (!leaflet_doubt || !leaflets.length) return nothing;
   const confirm = () => edit(view, { confirmed: [...editsOf(view).confirmed, outline[0]] });
-  return html`<p class="notice warning">${icon(TriangleAlert)}<span>${leaflet_doubt}</span></p>
+  return html`${warning(leaflet_doubt)}
     <button class="button" @click=${confirm}>${isCompound(view) ? `I count ${leaflets.length} too` : "It is one blade"}</button>`;
 }
 

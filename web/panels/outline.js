@@ -1,10 +1,12 @@
 // The outline's tab: its warnings, its three looks, and corrections by touch.
+
 import { html, nothing } from "lit-html";
-import { Brush, Eraser, Pointer, TriangleAlert } from "lucide-static";
+import { Brush, Eraser, Pointer } from "lucide-static";
 import { appearance } from "../editor/leaves.js";
 import { strokeMark } from "../editor/picture.js";
 import { addDownload, addPanel, onPhotoOpened } from "../shell/registry.js";
 import { icon } from "../ui/icon.js";
+import { warning } from "../ui/notice.js";
 import { saveFile } from "../ui/save.js";
 
 /** @typedef {import("../types.js").View} View */
@@ -56,9 +58,7 @@ addPanel({
       change();
       view.redraw();
     };
-    return html`<div class="stack warnings" role="status">${view.result.warnings.map(
-      ({ message }) => html`<p class="notice warning">${icon(TriangleAlert)}<span>${message}</span></p>`,
-    )}</div>
+    return html`<div class="stack warnings" role="status">${view.result.warnings.map(({ message }) => warning(message))}</div>
       <h2 class="caption" id="correct">Correct the outline</h2>
       <div class="tools" role="group" aria-labelledby="correct">
         ${MODES.map(

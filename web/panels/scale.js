@@ -1,9 +1,11 @@
 // The scale: where it came from, its marks on the photo, and the way to change it.
+
 import { html, nothing, svg } from "lit-html";
-import { Printer, Ruler, TriangleAlert } from "lucide-static";
+import { Printer, Ruler } from "lucide-static";
 import { handle, label, linePath, placed, ringsPath } from "../editor/marks.js";
 import { addHomeLink, addPanel, onPhotoOpened } from "../shell/registry.js";
 import { icon } from "../ui/icon.js";
+import { warning } from "../ui/notice.js";
 import { chooseScale, KINDS, offerSheet, rememberedScale } from "./scale-choice.js";
 import "./traits.css";
 
@@ -62,10 +64,7 @@ addPanel({
         <span class="grow" data-testid="scale">${scale ? `Scale: ${scale}` : "No scale: sizes are in pixels"}</span>
         <button class="button small" @click=${change}>${scale ? "Change" : "Set a scale"}</button>
       </div>
-      ${doubts.map(
-        ({ message }) =>
-          html`<p class="notice warning" role="status">${icon(TriangleAlert)}<span>${message}</span></p>`,
-      )}
+      <div class="stack warnings" role="status">${doubts.map(({ message }) => warning(message))}</div>
       ${
         mayTap
           ? html`<button class="button small" aria-pressed=${Boolean(tapped)} @click=${toggleTapping}>

@@ -1,9 +1,11 @@
 // A leaf's measurements, drawn where they were taken, and their corrections by touch.
+
 import { html, nothing, svg } from "lit-html";
-import { CircleDashed, Crosshair, Spline, TriangleAlert } from "lucide-static";
-import { handle, label, linePath, ringsPath } from "../editor/marks.js";
+import { CircleDashed, Crosshair, Spline } from "lucide-static";
+import { contains, handle, label, linePath, ringsPath } from "../editor/marks.js";
 import { addPanel, onPhotoOpened } from "../shell/registry.js";
 import { icon } from "../ui/icon.js";
+import { warning } from "../ui/notice.js";
 import { toast } from "../ui/toast.js";
 import { amount, figures } from "./traits-figures.js";
 import "./traits.css";
@@ -50,7 +52,7 @@ addPanel({
       mode = name === mode ? undefined : name;
       view.redraw();
     };
-    return html`${thin ? html`<p class="notice warning">${icon(TriangleAlert)}<span>${thin.message}</span></p>` : nothing}
+    return html`${thin ? warning(thin.message) : nothing}
       ${figures(
         view.leaf,
         html`<div class="tools" role="group" aria-label="Correct the measurements">
@@ -126,14 +128,13 @@ const along = ([[x0, y0], [x1, y1]], share) => [x0 + (x1 - x0) * share, y0 + (y1
  * @param {Point} point
  */
 function swapOpening(view, [x, y]) {
-  const context = new OffscreenCanvas(1, 1).getContext("2d");
   /** @param {Point} at */
   const away = (at) => Math.hypot(at[0] - x, at[1] - y);
   const [meant] = view.result.leaves
     .flatMap(({ holes, measured }) =>
       holes.map((ring, index) => {
         const at = ring.reduce((best, next) => (away(next) < away(best) ? next : best));
-        const miss = context?.isPointInPath(new Path2D(ringsPath([ring])), x, y) ? 0 : away(at);
+        const miss = contains(ring, [x, y]) ? 0 : away(at);
         return { at, miss, is_gap: measured.is_gap[index] };
       }),
     )

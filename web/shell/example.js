@@ -69,9 +69,12 @@ async function examplePhoto() {
 
 export const openExample = async () => openPhoto(await examplePhoto(), { source: "example", edits: {} });
 
-/** Analyses the example unseen: Python imports and the browser compiles on first use, which need not be the user's. */
-export async function rehearse() {
-  const session = await Session.open(await examplePhoto(), { until: "traits", edits: {}, stepwise: true });
+/**
+ * Analyses the example unseen: Python imports and the browser compiles on first use, which need not be the user's.
+ * @param {import("../types.js").Stage} until
+ */
+export async function rehearse(until) {
+  const session = await Session.open(await examplePhoto(), { until, edits: {}, stepwise: true });
   await session.settled();
   session.close();
 }

@@ -1,7 +1,7 @@
 // What the shortlist, the list of species and the teaching screen all show.
 import { html, nothing } from "lit-html";
-import { library } from "./store.js";
 import { openScreen } from "../ui/screens.js";
+import { library } from "./store.js";
 import "./teach.css";
 
 /** @typedef {{name: string, common_name: string | null, genus: string | null}} Named */

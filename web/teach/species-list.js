@@ -1,4 +1,5 @@
 // The species screen: the packs on this device, and the species of those in use.
+
 import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 import { until } from "lit-html/directives/until.js";
@@ -6,7 +7,8 @@ import { FileInput, GraduationCap, Pencil, Share2, Trash2 } from "lucide-static"
 import { callPython } from "../python/client.js";
 import { confirmDialog } from "../ui/dialog.js";
 import { icon, iconButton } from "../ui/icon.js";
-import { saveFile } from "../ui/save.js";
+import { failure } from "../ui/notice.js";
+import { fileName, saveFile } from "../ui/save.js";
 import { toast } from "../ui/toast.js";
 import { drawing, everydayName, fileButton, NOT_FOR_EATING, names, openLiveScreen } from "./parts.js";
 import { changePack, isBuiltIn, library, packsInUse, readFile } from "./store.js";
@@ -32,7 +34,7 @@ export function openSpeciesList() {
       /** @param {Error} error */
       const failed = (error) => {
         entries = undefined;
-        return html`<p class="notice warning">${error.message}</p>`;
+        return failure(error.message);
       };
       return html`<h2 class="caption">Name leaves from</h2>
         <ul class="list">${library.packs.map(packRow)}</ul>
@@ -135,14 +137,8 @@ async function importPack(file) {
 
 /** @param {Pack} pack */
 async function share({ id, title }) {
-  const name =
-    title
-      .replace(/[^\p{L}\p{M}\p{N}]+/gu, "-")
-      .replace(/^-|-$/g, "")
-      .slice(0, 60) || "trees";
-  await saveFile(new File([await readFile(id)], `${name}.leafpack`, { type: "application/octet-stream" }), {
-    share: true,
-  });
+  const file = new File([await readFile(id)], `${fileName(title)}.leafpack`, { type: "application/octet-stream" });
+  await saveFile(file, { share: true });
 }
 
 /** @param {Pack} pack */

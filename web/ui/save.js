@@ -12,6 +12,18 @@ export async function saveFile(file, { share = false } = {}) {
   return downloadFile(file);
 }
 
+/**
+ * The user's text as a name that Windows, macOS and Linux all take.
+ * @param {string} text
+ */
+export function fileName(text) {
+  const name = [...text.normalize("NFC")]
+    .slice(0, 48)
+    .join("")
+    .replace(/[\p{Cc}\p{Cs}<>:"/\\|?*]|^[. ]|[. ]$/gu, "_");
+  return /^(con|prn|aux|nul|com\d|lpt\d)?(\.|$)/i.test(name) ? `_${name}` : name;
+}
+
 /** @param {File} file */
 function downloadFile(file) {
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: file.name });

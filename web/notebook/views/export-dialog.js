@@ -1,9 +1,11 @@
 // Choosing what to export, and handing the file over.
+
 import { html, nothing } from "lit-html";
-import { FileArchive, FileSpreadsheet, FileText, TriangleAlert } from "lucide-static";
+import { FileArchive, FileSpreadsheet, FileText } from "lucide-static";
 import { openDialog } from "../../ui/dialog.js";
 import { icon } from "../../ui/icon.js";
-import { saveFile } from "../../ui/save.js";
+import { failure, warning } from "../../ui/notice.js";
+import { fileName, saveFile } from "../../ui/save.js";
 import { listCollections } from "../collections.js";
 import { explain } from "../database.js";
 import { findRecords } from "../lookup.js";
@@ -100,7 +102,7 @@ class ExportDialog {
       this.#scope = this.#scopes[Number(fieldOf(event).value)];
       this.#dialog.redraw();
     };
-    return html`${this.#error ? html`<p class="notice warning" role="alert">${icon(TriangleAlert)}${this.#error}</p>` : nothing}
+    return html`${this.#error ? failure(this.#error) : nothing}
       <select aria-label="What to export" @change=${choose}>
         ${this.#scopes.map((scope, at) => html`<option value=${at} .selected=${scope === this.#scope}>${scope.label}: ${counted(scope.records.length, "photo")}</option>`)}
       </select>
@@ -111,7 +113,7 @@ class ExportDialog {
         ]) => html`<button class="button export-format" @click=${() => this.#export(/** @type {keyof typeof FORMATS} */ (suffix), 0)}>
           ${icon(format.icon)}<span>${format.label}<small class="muted">${format.about}</small></span></button>`,
       )}
-      ${rowless ? html`<p class="notice warning">${icon(TriangleAlert)}${counted(rowless, "photo has", "photos have")} no leaf or no result yet, and so no row among the leaves.</p>` : nothing}
+      ${rowless ? warning(`${counted(rowless, "photo has", "photos have")} no leaf or no result yet, and so no row among the leaves.`) : nothing}
       <p class="muted">${this.#withLocation ? "Location is on: these files say where each photo was taken." : "Location is off: no file says where a photo was taken."}</p>`;
   }
 
@@ -132,7 +134,7 @@ class ExportDialog {
     this.#nextPart = undefined;
     try {
       onProgress(0);
-      const { backupFile, fileName, tableFile } = await import("../exporting.js");
+      const { backupFile, tableFile } = await import("../exporting.js");
       const job = { records, collections: this.#collections, withLocation: this.#withLocation, onProgress };
       const blob = await (suffix === "zip" ? backupFile(job) : tableFile(job, `leaves.${suffix}`));
       onProgress(records.length);

@@ -1,7 +1,9 @@
 // The photo screen's Record tab: the id, the confirmed species, notes and the place.
+
 import { html, nothing } from "lit-html";
-import { Check, LocateFixed, NotebookText, Trash2, TriangleAlert } from "lucide-static";
+import { Check, LocateFixed, NotebookText, Trash2 } from "lucide-static";
 import { icon, iconButton } from "../../ui/icon.js";
+import { failure, warning } from "../../ui/notice.js";
 import { saveFile } from "../../ui/save.js";
 import { toast } from "../../ui/toast.js";
 import { listCollections } from "../collections.js";
@@ -94,7 +96,7 @@ class RecordForm {
   render(view) {
     if (this.#keeper.failure) {
       const { action, run } = this.#remedy();
-      return html`<div class="notice warning" role="alert">${icon(TriangleAlert)}${this.#trouble()}</div>
+      return html`${failure(this.#trouble())}
         <div class="row">
           <button class="button grow" @click=${run}>${action}</button>
           <button class="button grow" @click=${() => saveFile(view.session.file)}>Download the photo</button>
@@ -115,7 +117,7 @@ class RecordForm {
           <input .value=${record.confirmed_species} maxlength="200" list="shortlist" spellcheck="false"
             @input=${(/** @type {Event} */ event) => this.#change({ confirmed_species: fieldOf(event).value })}></label>
       </div>
-      ${sharesId ? html`<p class="notice warning">${icon(TriangleAlert)}Another record has this id.</p>` : nothing}
+      ${sharesId ? warning("Another record has this id.") : nothing}
       ${this.#suggestions(view, record)}
       <label class="field">Notes
         <textarea rows="2" maxlength="10000" .value=${record.notes}

@@ -1,8 +1,8 @@
 // Choosing a backup, and saying what came of it.
+
 import { html, nothing } from "lit-html";
-import { TriangleAlert } from "lucide-static";
 import { openDialog } from "../../ui/dialog.js";
-import { icon } from "../../ui/icon.js";
+import { failure } from "../../ui/notice.js";
 import { explain } from "../database.js";
 import { counted } from "../words.js";
 
@@ -47,11 +47,8 @@ async function restoreBackup(file) {
     );
     const names = damaged.slice(0, NAMES_SHOWN).join(", ") + (damaged.length > NAMES_SHOWN ? ", …" : "");
     show(html`<p role="status">${outcomes.join(", ") || "No record restored"}.</p>
-      ${damaged.length ? warning(`${counted(damaged.length, "record is", "records are")} damaged in this backup: ${names}`) : nothing}${ok}`);
+      ${damaged.length ? failure(`${counted(damaged.length, "record is", "records are")} damaged in this backup: ${names}`) : nothing}${ok}`);
   } catch (error) {
-    show([warning(explain(error)), ok]);
+    show([failure(explain(error)), ok]);
   }
 }
-
-/** @param {string} text */
-const warning = (text) => html`<p class="notice warning" role="alert">${icon(TriangleAlert)}${text}</p>`;
