@@ -13,8 +13,8 @@ from leafseg_core.models import MODELS
 @click.command()
 @click.argument("species", type=FOLDER, nargs=-1, required=True)
 @click.option("--counted", type=FOLDER, required=True, help="Photos with leaflet counts, as for `evaluate leaflets`.")
-@click.option("--drawings", default=36_000, show_default=True, help="How many leaves to draw.")
-@click.option("--steps", default=6000, show_default=True)
+@click.option("--drawings", default=90_000, show_default=True, help="How many leaves to draw.")
+@click.option("--steps", default=24_000, show_default=True)
 @click.option("--out", type=OUT_FILE, default=MODELS / reading.MODEL, help="Default: the built-in model.")
 def leaflets(species: tuple[Path, ...], counted: Path, drawings: int, steps: int, out: Path) -> None:
     """Train the network that reads arrangement, stalk and leaflet tips off an outline.
