@@ -10,7 +10,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.expected_conditions import visibility_of_element_located
 from selenium.webdriver.support.wait import WebDriverWait
 
-from tests import pictures
+from tests import photo_files, pictures
 from tests.e2e.driving import PATIENCE_MS, serving
 
 
@@ -41,7 +41,8 @@ def visible(driver, selector):
 
 
 def check_photo(driver, path, colour):
-    Image.fromarray(pictures.photo((pictures.leaf(), colour))).resize((2800, 2100)).save(path)
+    upright = Image.fromarray(pictures.photo((pictures.leaf(), colour))).resize((2800, 2100))
+    upright.rotate(90, expand=True).save(path, exif=photo_files.exif(6))
     driver.find_element(By.ID, "gallery").send_keys(str(path))
     visible(driver, "[data-testid=outline]")
     visible(driver, "[data-testid=results][data-busy=false]")
@@ -61,3 +62,6 @@ def test_a_photo_online_and_then_offline(driver, site, tmp_path):
     driver.get(url)
     visible(driver, "[data-testid=offline-ready]")
     check_photo(driver, tmp_path / "red.jpg", (150, 50, 30))
+    for name in ("Back", "Notebook"):
+        driver.find_element(By.XPATH, f"//main[not(@inert)]//button[contains(., '{name}') or @title='{name}']").click()
+    visible(driver, "li:nth-child(2) record-thumbnail img")
