@@ -22,12 +22,16 @@ class Components:
     def areas(self) -> np.ndarray:
         return self.total(self.runs.stop - self.runs.start)
 
-    def mean_at(self, image: np.ndarray, along: float) -> np.ndarray:
-        """For each component, the mean of an image of any size, each run taken at one point: `along`, from 0 to 1."""
+    def pixels_at(self, shape: tuple[int, ...], along: float) -> np.ndarray:
+        """Flat indices into an image of any size, for one point of each run: `along` it, from 0 to 1."""
         runs, (height, width) = self.runs, self.runs.shape
         column = (runs.start + along * (runs.stop - 1 - runs.start)).astype(np.intp)
-        values = image[runs.row * image.shape[0] // height, column * image.shape[1] // width]
-        return self.total(values * (runs.stop - runs.start)) / self.areas()
+        return runs.row * shape[0] // height * shape[1] + column * shape[1] // width
+
+    def mean_at(self, image: np.ndarray, along: float) -> np.ndarray:
+        """For each component, the mean of an image at those points."""
+        values = image.take(self.pixels_at(image.shape, along))
+        return self.total(values * (self.runs.stop - self.runs.start)) / self.areas()
 
     def boxes(self) -> np.ndarray:
         """(count, 4) rows of left, top, right, bottom; the last two are one past the end."""

@@ -18,8 +18,8 @@ from leafseg_core.outline.survey import Survey
 
 _LEAST_SHARE = 0.02  # of the largest leaf's area
 _LEAST_EXTENT = 0.02  # of the photo's long side
-_LONG = 0.15  # a lesser piece of this extent may be a needle, too thin for the survey to be sure of
-_SURE = 1.0  # a piece's mean survey log-odds
+_LONG = 0.15  # a lesser piece of this extent may be a needle, which the survey may doubt
+_SURE, _LIKELY = 0.7, 0.55  # see `_belief`
 _LEAST_HOLE = 3.0  # pixels
 _DEEPEST_SHADOW = 0.3  # of the paper's brightness
 _TAP_REACH = 0.02  # of the photo's long side
@@ -40,16 +40,25 @@ def choose_leaves(pieces: Components, log_odds: np.ndarray, survey: Survey) -> n
         is_leaf &= pieces.mean_at(clutter, 0) + pieces.mean_at(clutter, 1) < 0.8
         if areas[is_leaf & (contact < 0.4)].max(initial=0) > 0.05 * areas[is_leaf].max(initial=0):
             is_leaf &= contact < 0.4
-        # The survey is never sure of needles. But beside a leaf that it is sure of, such things are print or dirt.
-        belief = pieces.mean_at(survey.log_odds, 0.5)
+        # Beside a leaf that the survey is sure of, what it doubts is print or dirt.
+        belief = _belief(pieces, survey)
         if areas[is_leaf & (belief > _SURE)].max(initial=0) > 0.2 * areas[is_leaf].max(initial=0):
-            is_leaf &= belief > _SURE / 2
+            is_leaf &= belief > _LIKELY
         share = areas / areas[is_leaf].max(initial=1)
         is_leaf &= (share > 0.4) | ((share > _LEAST_SHARE) & ((belief > _SURE) | (extents > _LONG)))
     pixels, values = unsettled(log_odds)
     run = np.searchsorted(runs.row * runs.shape[1] + runs.start, pixels[values == MARKED], "right") - 1
     is_leaf[pieces.owner[run]] = True
     return is_leaf
+
+
+def _belief(pieces: Components, survey: Survey) -> np.ndarray:
+    """How much of each piece the survey took for leaf. A thin piece fills only a part of the survey's pixels."""
+    runs, coarse = pieces.runs, survey.log_odds
+    pixel = pieces.pixels_at(coarse.shape, 0.5)
+    filled = np.bincount(pixel, runs.stop - runs.start, coarse.size) * (coarse.size / runs.shape[0] / runs.shape[1])
+    share = np.minimum(filled, 1).reshape(coarse.shape)
+    return pieces.mean_at(probability(coarse), 0.5) / pieces.mean_at(share, 0.5)
 
 
 def piece_at(pieces: Components, point: Sequence[float]) -> int | None:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from leafseg_core.imaging.morphology import dilate, erode
 from leafseg_core.outline.evidence import Evidence
 from leafseg_core.outline.pyramid import green
 from leafseg_core.outline.refine import UNIT
 from leafseg_core.outline.result import Doubt, Leaf
 from leafseg_core.outline.spreading import around
-from leafseg_core.outline.survey import CELL
+
+MOST_LEAVES = 50
 
 NO_LEAF = Doubt(
     "no-leaf", "No leaf was found. Lay it on plain paper and fill half the frame, or draw on it to mark it."
@@ -20,6 +20,7 @@ CUT_OFF = Doubt("leaf-cut-off", "The leaf runs out of the frame. Step back and t
 TOO_DARK = Doubt("too-dark", "There is too little light. Move into the open and take the photo again.")
 BLURRED = Doubt("blurred", "The leaf's edge is blurred. Hold still, tap to focus, and take the photo again.")
 SHADOW = Doubt("shadow", "A deep shadow crosses the leaf. Move your hand or the phone out of the light.")
+CROWDED = Doubt("crowded", f"Some leaves may be missed or merged. Photograph {MOST_LEAVES} or fewer at a time.")
 DOUBTFUL = Doubt("doubtful-boundary", "Part of the outline is uncertain. Check it, and correct it with a stroke.")
 
 _PROBES = 96  # places along the outline at which its edge is examined
@@ -33,16 +34,6 @@ _MOST_UNSURE_SURVEY = 0.62  # the same at the coarsest level, where a clean edge
 _MOST_LEFT_OUT = 0.2  # share of what looks like leaf that is in no leaf
 
 
-def has_plain_background(evidence: Evidence) -> bool:
-    """Whether enough of what is not leaf is smooth sheet. A small sheet will do if the rest raises no doubt."""
-    survey, grey = evidence.survey, green(evidence.levels[0])
-    is_smooth = (dilate(grey, 2) - erode(grey, 2) < 0.06 * grey + 4)[::CELL, ::CELL]
-    log_odds = survey.log_odds[::CELL, ::CELL]
-    sheet = np.count_nonzero(is_smooth & (log_odds < -3) & (survey.classes[0] < 0.5))
-    share = sheet / max(int(np.count_nonzero(log_odds < 2)), 1)
-    return bool(survey.sees_whole_sheet or share > 0.3 or (share > 0.06 and np.mean(np.abs(log_odds) < 2) < 0.08))
-
-
 def find_doubts(evidence: Evidence, leaves: Sequence[Leaf], zoom: np.ndarray, is_corrected: bool) -> tuple[Doubt, ...]:
     """`zoom` is the photo's pixels for each of the finest level's. Whoever corrects an outline has checked it."""
     if not leaves:
@@ -54,6 +45,7 @@ def find_doubts(evidence: Evidence, leaves: Sequence[Leaf], zoom: np.ndarray, is
         CUT_OFF: any(_meets_frame(leaf.outline, size * zoom) for leaf in leaves),
         TOO_DARK: _quartiles(np.maximum(deep, far))[2] < _DARKEST,
         BLURRED: _quartiles(sharpness)[1] < _LEAST_SHARPNESS and _quartiles(np.abs(far - deep))[1] > 10,
+        CROWDED: len(leaves) > MOST_LEAVES,
         SHADOW: not is_corrected and _is_shaded(far, _DEEPEST_SHADE),
         DOUBTFUL: not is_corrected and _is_doubtful(evidence, leaves, zoom),
     }

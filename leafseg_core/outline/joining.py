@@ -12,9 +12,10 @@ from leafseg_core.outline.refine import MARKED, UNIT
 _WIDEST_ALONG_LINE = 0.2
 _WIDEST_ALONG_TRAIL = 0.06
 _WIDEST_BY_THIN_ENDS = (0.0, 0.014, 0.035)  # with no, one or two thin ends
+_SCRAP = 0.04  # a piece's area over the square of its extent
 
 _ACROSS = np.array([-7, -3, -2, -1, 0, 1, 2, 3, 7])  # the first and last lie on the paper beside a stalk
-_MOST_PIECES, _MOST_NEIGHBOURS, _MOST_POINTS = 120, 6, 100  # these bound the time on a busy photo
+_MOST_PIECES, _MOST_NEIGHBOURS, _MOST_POINTS = 400, 6, 100  # these bound the time on a busy photo
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +42,11 @@ def join_pieces(
         column, row = np.rint(np.linspace(gap.ends[0], gap.ends[1], int(gap.length) + 2)).astype(np.intp).T
         trail, extent = log_odds[row, column], extents[gap.pieces[0]]
         if trail.min() > -MARKED and (
-            always or _is_break(gap, mask, trail, areas[gap.pieces], extent) or _follows_line(gap, mask, pixels)
+            always or _is_break(gap, mask, trail, areas[[first, second]], extent) or _follows_line(gap, mask, pixels)
         ):
             joined = mask.copy() if joined is None else joined
             joined[row, column] = True
+            areas[first] += areas[second]
             group = [first if number == second else number for number in group]
     return joined
 
@@ -60,7 +62,9 @@ def _is_break(gap: Gap, mask: np.ndarray, trail: np.ndarray, areas: np.ndarray, 
     thin_ends = small_is_thin + large_is_thin
     if np.mean(trail > -3 * UNIT) > 0.8:  # the model saw something faint all the way
         return thin_ends > 0 or areas.min() < 0.3 * areas.max()
-    return gap.length < _WIDEST_BY_THIN_ENDS[thin_ends] * side
+    # Across bare paper only a scrap of stalk is joined: a whole blade there is the next leaf on the sheet.
+    is_scrap = areas.min() < _SCRAP * extent**2
+    return gap.length < _WIDEST_BY_THIN_ENDS[thin_ends] * side * (1 if is_scrap else 0.25)
 
 
 def _is_thin(mask: np.ndarray, end: list[int]) -> bool:

@@ -64,7 +64,7 @@ def _first_look(photo: Photo) -> tuple[Evidence, Gathered]:
 def _outline(
     photo: Photo, evidence: Evidence, gathered: Gathered | None, strokes: np.ndarray | None, taps: Taps
 ) -> Segmentation:
-    is_plain = doubts.has_plain_background(evidence)
+    is_plain = evidence.survey.is_plain
     zoom = np.array([photo.width, photo.height]) / evidence.mask.shape[::-1]
     points = (np.array(taps, float).reshape(-1, 2) / zoom).tolist()
     marks = None if strokes is None or not strokes.any() else at_size(strokes, evidence.mask.shape)

@@ -20,7 +20,8 @@ MARKED = 127  # set by a stroke
 STEPS = 3  # networks: one for the first doubling, one for the second, one for all later ones
 _DOUBT_BELOW = (4.2, 3.6, 3.0)  # log-odds; lower at finer steps, where a stalk fills more of a pixel
 _LINE_BELOW = 7.5
-_MOST_SPLITS = 22  # per pixel of the level's long side: bounds the time on a busy photo
+# For each pixel of the level's long side. They bound the time: room for a sheet full of leaves, and less for a hedge.
+_MOST_SPLITS, _MOST_BUSY_SPLITS = 90, 22
 _EIGHT_SURE = np.array([SURE, -SURE], np.int8).repeat(8).view(np.uint64)
 _BATCH = 2048  # keeps a batch in the processor's cache, and the browser's heap small
 
@@ -57,7 +58,8 @@ class Step:
         split.put(np.concatenate([pixels[~is_sure], pixels[is_sure][clashes.any(axis=0)], beside[clashes]]), True)
         if self.number == 0:
             split |= (np.abs(log_odds) < int(_LINE_BELOW * UNIT)) & _thin_lines(green(self.levels[0]))
-        pixels, most = np.flatnonzero(split), _MOST_SPLITS * max(log_odds.shape)
+        pixels = np.flatnonzero(split)
+        most = (_MOST_SPLITS if self.survey.is_plain else _MOST_BUSY_SPLITS) * max(log_odds.shape)
         if len(pixels) > most:
             pixels = pixels[np.argsort(np.abs(log_odds.take(pixels)), kind="stable")[:most]]
         return np.divmod(pixels, log_odds.shape[1])

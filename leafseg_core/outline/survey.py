@@ -5,17 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafseg_core.imaging.filters import blur, extend
-from leafseg_core.imaging.morphology import dilate
+from leafseg_core.imaging.morphology import dilate, erode
 from leafseg_core.imaging.unet import probability, run_unet
 from leafseg_core.models import Weights
-from leafseg_core.outline.checks import has_leaf_colour, is_edgeless
-from leafseg_core.outline.pyramid import planes, whole_cells
-from leafseg_core.outline.sheet import find_sheet
+from leafseg_core.outline.pyramid import green, planes, whole_cells
 
 CELL = 2  # a cell's side in pixels of the coarsest level
 CLASSES = ("clutter", "shadow", "glare")  # told for each cell, after the leaf's share of each of its pixels
 INPUTS = 3 * (2 * CELL) ** 2 + 4
-_SETTLED = 8  # log-odds beyond any further doubt
 _BLOCK = 8  # the network halves its grid three times
 
 
@@ -27,33 +24,20 @@ class Survey:
     leaf_colour: np.ndarray  # of the leaf nearby
     paper_colour: np.ndarray  # of whatever is nearby and no leaf
     classes: np.ndarray  # the share of each of CLASSES; clutter is all that is neither leaf nor sheet
-    sees_whole_sheet: bool
+    is_plain: bool  # whether the background is a sheet
 
 
 def survey(levels: list[np.ndarray], weights: Weights) -> Survey:
     rows, columns = cell_count(levels[0].shape)
     # In a narrow picture everything is near the frame, where the network expects rulers. So widen it.
     top, left = (max(0, max(rows, columns) // 2 - side) for side in (rows, columns))
-    sheet = find_sheet(levels[0])
-    seen = sheet.without_table(levels[1]) if sheet else levels[1]
-    widened = extend(extend(seen, 2 * CELL * top, 0), 2 * CELL * left, 1)
+    widened = extend(extend(levels[1], 2 * CELL * top, 0), 2 * CELL * left, 1)
     outputs = run_unet(weights, network_inputs(widened))[0][top : top + rows, left : left + columns]
     log_odds = outputs[..., : CELL**2].reshape(rows, columns, CELL, CELL).swapaxes(1, 2).reshape(rows * CELL, -1)
     classes = probability(outputs[..., CELL**2 :].transpose(2, 0, 1))
-    pixels = whole_cells(levels[0], CELL)
-    colours = planes(pixels)
-    log_odds[is_edgeless(log_odds, colours)] = -_SETTLED
-    is_alike = has_leaf_colour(log_odds, pixels)
-    log_odds[is_alike] = _SETTLED
-    classes[0] *= ~dilate(is_alike, 2 * CELL)[::CELL, ::CELL]
-    if sheet:
-        is_table = ~whole_cells(sheet.covers, CELL)
-        log_odds[is_table] = -_SETTLED
-        classes[0][is_table[::CELL, ::CELL]] = 1
-    height, width = levels[0].shape
-    return Survey(
-        log_odds[:height, :width], *_nearby_colours(colours, probability(log_odds)), classes, sheet is not None
-    )
+    nearby = _nearby_colours(planes(whole_cells(levels[0], CELL)), probability(log_odds))
+    log_odds = log_odds[: len(levels[0]), : levels[0].shape[1]]
+    return Survey(log_odds, *nearby, classes, _is_plain(green(levels[0]), log_odds, classes[0]))
 
 
 def cell_count(shape: tuple[int, ...], side: int = CELL) -> tuple[int, int]:
@@ -73,6 +57,17 @@ def network_inputs(second_level: np.ndarray) -> np.ndarray:
     inputs[:rows, :columns, :-4] = (colours - usual[:, None, None, None]).reshape(-1, rows, columns).transpose(1, 2, 0)
     inputs[:rows, :columns, -4:] = (usual[0] - 5, usual[1], usual[2], 1)
     return inputs
+
+
+def _is_plain(grey: np.ndarray, log_odds: np.ndarray, clutter: np.ndarray) -> bool:
+    """Whether what lies clear of the leaves is mostly smooth sheet. Less will do if the rest raises no doubt."""
+    is_smooth = (dilate(grey) - erode(grey) < 0.042 * grey + 2.8)[::CELL, ::CELL]
+    beside, log_odds = dilate(log_odds > 2, 2)[::CELL, ::CELL], log_odds[::CELL, ::CELL]
+    is_sheet = is_smooth & (log_odds < -3) & (clutter < 0.5)
+    overall, round_leaves = (
+        np.count_nonzero(is_sheet & part) / (np.count_nonzero(part) + 1) for part in (~beside, dilate(beside) & ~beside)
+    )
+    return bool(overall > 0.58 or (np.mean(np.abs(log_odds) < 2) < 0.08 and (overall > 0.33 or round_leaves > 0.42)))
 
 
 def _nearby_colours(colours: np.ndarray, leaf: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -80,7 +80,7 @@ def test_a_hole_that_a_mask_paints_over_is_not_learned():
 
 def test_staged_truth_lines_up_with_the_picture():
     agreements = []
-    for lesson in make_lessons([from_mask(photo((LEAF, GREEN)), LEAF > 0.5)], [], 15):
+    for lesson in make_lessons([from_mask(photo((LEAF, GREEN)), LEAF > 0.5)], [], range(15)):
         true = leaf_and_trust(lesson.truth_levels()[-1])[0] > 0.5
         rgb = lesson.levels()[-1][..., None].view(np.uint8)[..., :3]
         agreements += [overlap(segment(rgb).mask, true)] if true.any() else []

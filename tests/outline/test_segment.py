@@ -91,6 +91,31 @@ def test_several_leaves_come_largest_first():
     assert found == pytest.approx(sorted((share.sum() for share in shares), reverse=True), rel=0.01)
 
 
+def rows_of_leaves(columns, rows):
+    """Each leaf's stalk points at the tip of the next, a sixth of a leaf away."""
+    across, down = 1400 / columns, 1050 / rows
+    corners = [((column + 0.5) * across, row * down) for column in range(columns) for row in range(rows)]
+    blades = [blade((x, y + 0.7 * down), (x, y + 0.08 * down), 0.4 * across) for x, y in corners]
+    stalks = [line((x, y + 0.65 * down), (x, y + 0.92 * down), 4) for x, y in corners]
+    return polygons.fill(blades, (1050, 1400)) | polygons.fill(stalks, (1050, 1400))
+
+
+def test_forty_leaves_on_one_sheet_are_forty():
+    share = rows_of_leaves(8, 5).astype(np.float32)
+    result = segment(photo((share, GREEN)))
+    assert [found.area_px for found in result.leaves] == pytest.approx([share.sum() / 40] * 40, rel=0.03)
+    assert codes(result) == []
+
+
+def test_a_crowded_sheet_says_so():
+    assert codes(segment(photo((rows_of_leaves(10, 6).astype(np.float32), GREEN)))) == ["crowded"]
+
+
+def test_a_slender_leaf_beside_a_broad_one_is_kept():
+    share = coverage([blade((60, 60), (260, 60), 11)])
+    assert segment(photo((share + LEAF, GREEN))).leaves[1].area_px == pytest.approx(share.sum(), rel=0.08)
+
+
 def test_a_compound_leaf_with_a_faint_stalk_is_one():
     leaflets = [blade((x, 262 - side * 3), (x + 50, 262 + side * 150), 60) for x in (200, 320, 440) for side in (1, -1)]
     stalk = coverage([line((80, 262), (520, 262), 2)])

@@ -61,6 +61,9 @@ def stage_scene(dice: Dice, cut_outs: Sequence[np.ndarray]) -> Example:
         mix(colour, dice.colour((0, 360), (0, 0.15), (0.02, 0.4)), thin_parts(alpha, 7))
     if paper.max() < 0.35:  # the camera exposes for a dark ground
         colour = colour ** dice.between(0.55, 0.8) + 0.05
+    elif np.ptp(paper) > 0.2:  # coloured paper tints what lies on it, and above all what is thin
+        tint = dice.between(0, 0.25) + dice.between(0, 0.6) * thin_parts(alpha, 9)
+        colour = colour * (paper / paper.max()).clip(0.15)[:, None, None] ** tint
     mix(picture, colour, alpha)
     if is_flat:
         picture *= dice.between(0.97, 1.25)

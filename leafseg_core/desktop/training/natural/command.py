@@ -17,8 +17,8 @@ from leafseg_core.outline.natural import MODEL
 @click.argument("scenes", type=FOLDER)
 @click.option("--leaves", type=FOLDER, required=True, help="Simple leaves to cut out: photos/ and masks/.")
 @click.option("--backgrounds", type=FOLDER, required=True, help="Photos of foliage and ground.")
-@click.option("--stagings", default=8000, show_default=True, help="How many scenes to stage.")
-@click.option("--steps", default=8000, show_default=True)
+@click.option("--stagings", default=12_000, show_default=True, help="How many scenes to stage.")
+@click.option("--steps", default=24_000, show_default=True)
 @click.option("--out", type=OUT_FILE, default=MODELS / MODEL, help="Default: the built-in model.")
 def natural(scenes: Path, leaves: Path, backgrounds: Path, stagings: int, steps: int, out: Path) -> None:
     """Train the network that finds a stroked leaf on a natural background.

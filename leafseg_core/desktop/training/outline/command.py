@@ -1,5 +1,6 @@
 """`leafseg train outline`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -54,6 +55,6 @@ def outline(
 
             labelled = [from_mask(*read_pair(*pair)) for pair in tqdm(pairs, "Reading masks")]
             outlined = [from_unlabelled(read_photo(other.path).rgb, parameters) for other in tqdm(others, "Outlining")]
-            train_networks(make_lessons(labelled, [found for found in outlined if found], scenes), steps, staging)
+            train_networks(partial(make_lessons, labelled, list(filter(None, outlined))), scenes, steps, staging)
             record_trained_on(pairs, staging)
     click.echo(f"Wrote the parameters to {out}")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from tqdm import tqdm, trange
+from tqdm import tqdm
 
 from leafseg_core.desktop.staging.dice import Dice
 from leafseg_core.desktop.staging.on_paper import Example, stage_scene
@@ -36,12 +36,10 @@ def leaf_and_trust(truth: np.ndarray) -> np.ndarray:
     return planes(truth)[:2] / 255
 
 
-def make_lessons(labelled: Sequence[RealPhoto], unlabelled: Sequence[RealPhoto], scenes: int) -> list[Lesson]:
-    """`scenes` staged scenes, a third as many variations of labelled photos, and a seventh as many of others."""
-    dice, cut_outs = Dice(0), [cut_out for _, cut_out in (*labelled, *unlabelled) if cut_out is not None]
-    shares = ((labelled, scenes // 3), (unlabelled, scenes // 7))
+def make_lessons(labelled: Sequence[RealPhoto], unlabelled: Sequence[RealPhoto], scenes: range) -> list[Lesson]:
+    """A scene for each seed, a third as many variations of labelled photos, and a seventh as many of others."""
+    dice, cut_outs = Dice(scenes.start), [cut_out for _, cut_out in (*labelled, *unlabelled) if cut_out is not None]
+    shares = ((labelled, len(scenes) // 3), (unlabelled, len(scenes) // 7))
     real = [photos[number % len(photos)][0] for photos, count in shares if photos for number in range(count)]
     lessons = [Lesson(vary(dice, example)) for example in tqdm(real, "Varying photos", mininterval=5)]
-    return lessons + [
-        Lesson(stage_scene(Dice(seed), cut_outs)) for seed in trange(scenes, desc="Staging", mininterval=5)
-    ]
+    return lessons + [Lesson(stage_scene(Dice(seed), cut_outs)) for seed in tqdm(scenes, "Staging", mininterval=5)]

@@ -1,7 +1,7 @@
 """Fit the survey's U-Net, then each refining network on the doubts that those before it leave."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,14 +24,15 @@ from leafseg_core.outline.pyramid import whole_cells
 _SURVEY_WIDTHS = (20, 32, 48, 72)
 _REFINER_WIDTHS = ((64, 32), (48, 24), (32, 16))  # narrower where there are more pixels to split
 _SURVEY_BATCH, _REFINER_BATCH = 12, 1024
-_PIXELS_PER_LESSON = 220
+_PIXELS_PER_LESSON = 500
 
 
-def train_networks(lessons: Sequence[Lesson], steps: int, folder: Path) -> None:
+def train_networks(lessons: Callable[[range], Sequence[Lesson]], scenes: int, steps: int, folder: Path) -> None:
+    """The refiners get scenes of their own, on which the survey errs as it will on new photos."""
     torch.manual_seed(0)
-    fit_survey(lessons, steps).save(folder / SURVEY_FILE)
-    survey_weights = read_arrays(folder / SURVEY_FILE)
-    np.savez_compressed(folder / REFINE_FILE, allow_pickle=False, **fit_refiners(lessons, survey_weights, steps))
+    fit_survey(lessons(range(scenes)), steps).save(folder / SURVEY_FILE)
+    refiners = fit_refiners(lessons(range(scenes, scenes * 4 // 3)), read_arrays(folder / SURVEY_FILE), steps)
+    np.savez_compressed(folder / REFINE_FILE, allow_pickle=False, **refiners)
 
 
 def fit_survey(lessons: Sequence[Lesson], steps: int) -> UNet:
