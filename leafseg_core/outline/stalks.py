@@ -11,6 +11,7 @@ from leafseg_core.imaging.morphology import dilate, erode
 from leafseg_core.outline.evidence import Evidence
 from leafseg_core.outline.pyramid import green
 from leafseg_core.outline.refine import doubled
+from leafseg_core.outline.survey import Survey
 
 _WIDEST_LEVEL = 560
 _HALF_WIDTH = 1 / 110  # of the long side: the thickest line that is looked for
@@ -36,16 +37,10 @@ def missed_stalks(evidence: Evidence, pieces: Components, is_leaf: np.ndarray) -
     least, most = np.full(lines.count + 1, pieces.count + 1), np.zeros(lines.count + 1, int)
     np.minimum.at(least, line_at.take(touching), beside.take(touching))
     np.maximum.at(most, line_at.take(touching), beside.take(touching))
-    on_sheet, extents = lines.mean_at(evidence.survey.classes[0], 0.5) < 0.5, lines.extents()
-    is_long = extents > _LONG * max(pixels.shape)
-    belief = lines.mean_at(evidence.survey.log_odds, 0.5)
-    is_ruled = np.count_nonzero(on_sheet & is_long & (belief < _RULED_OUT)) > 3
-    links = (least < most)[1:]
-    leads_away = (most[1:] > 0) & (lines.mean_at(~dilate(leaves > 0, 2 * radius), 0.5) > 0.4)
-    # A line no longer than the stalk that the leaf already has is that stalk's shadow.
-    known = find_components((leaves > 0) & ~dilate(erode(leaves > 0, radius), 3 * radius)).extents().max(initial=0)
-    is_lone = leads_away & (lines.mean_at(darkness, 0.5) > _LONE) & (extents > 1.3 * known)
-    is_stalk = (links | is_lone) & on_sheet & ((belief > _RULED_OUT) | (not is_ruled))
+    links, is_lone = (least < most)[1:], (most[1:] > 0) & (lines.mean_at(darkness, 0.5) > _LONE)
+    if is_lone.any():
+        is_lone &= _lead_away(lines, leaves > 0, radius)
+    is_stalk = (links | is_lone) & ~_are_the_background(lines, evidence.survey, max(pixels.shape))
     if not is_stalk.any():
         return None
     found = lines.mask(is_stalk)
@@ -56,6 +51,20 @@ def missed_stalks(evidence: Evidence, pieces: Components, is_leaf: np.ndarray) -
     for finer in evidence.levels[level + 1 :]:
         found = doubled(found, finer.shape)
     return found.view(bool)
+
+
+def _lead_away(lines: Components, leaves: np.ndarray, radius: int) -> np.ndarray:
+    # A line no longer than the stalk that the leaf already has is that stalk's shadow.
+    known = find_components(leaves & ~dilate(erode(leaves, radius), 3 * radius)).extents().max(initial=0)
+    return (lines.mean_at(~dilate(leaves, 2 * radius), 0.5) > 0.4) & (lines.extents() > 1.3 * known)
+
+
+def _are_the_background(lines: Components, survey: Survey, long_side: int) -> np.ndarray:
+    """Lines beyond the sheet, and those of ruled paper."""
+    on_sheet = lines.mean_at(survey.classes[0], 0.5) < 0.5
+    is_ruled_out = lines.mean_at(survey.log_odds, 0.5) <= _RULED_OUT
+    is_ruled = np.count_nonzero(on_sheet & is_ruled_out & (lines.extents() > _LONG * long_side)) > 3
+    return ~on_sheet | (is_ruled_out & is_ruled)
 
 
 def _has_stray_line(evidence: Evidence, mask: np.ndarray) -> bool:
