@@ -1,5 +1,6 @@
 """The command's speed and memory, each beside its yardstick: python -m bench.batch PHOTO_FOLDER"""
 
+import compileall
 import io
 import os
 import shutil
@@ -13,6 +14,7 @@ from pathlib import Path
 import click
 from PIL import Image
 
+import leafseg_core
 from bench.photos import as_phone_jpeg, spread_over
 from leafseg_core.desktop.batch.sources import find_sources
 from leafseg_core.desktop.options import FOLDER
@@ -60,14 +62,17 @@ def report_12_mp(photos: list[Path], is_iphone: bool, scratch: Path) -> None:
     for photo, original in zip(photos, originals, strict=True):
         original.write_bytes(as_phone_jpeg(photo, 4032, is_iphone))
     folder, count = copies(originals, 4 * len(photos), scratch / f"12-{is_iphone}"), 4 * len(photos)
-    start = time.process_time()
-    for path in folder.iterdir():
-        Image.open(path).load()
-    decoding = time.process_time() - start
-    kind = "12 MP, P3" if is_iphone else "12 MP"
+    decodings, costs = [], []
+    for _ in range(3):  # in turns, and the best of each, since a shared machine's speed drifts
+        start = time.process_time()
+        for path in folder.iterdir():
+            Image.open(path).load()
+        decodings.append(time.process_time() - start)
+        costs.append({command: fresh(command, folder) for command in ("segment", "analyze")})
+    kind, decoding = "12 MP, P3" if is_iphone else "12 MP", min(decodings)
     print(f"{count} JPEGs of {kind}, CPU time a photo with process start. Pillow decodes in {decoding / count:.3f} s")
-    for command in ("segment", "analyze"):
-        spent = fresh(command, folder)
+    for command in costs[0]:
+        spent = min((turn[command] for turn in costs), key=lambda spent: spent.cpu_seconds)
         ratio = spent.cpu_seconds / decoding
         print(f"  {command}: {spent.cpu_seconds / count:.3f} s, {ratio:.1f}x; {spent.megabytes:.0f} MB")
 
@@ -104,6 +109,7 @@ def report_single(photo: Path, scratch: Path) -> None:
 @click.argument("folder", type=FOLDER)
 @click.option("--photos", "count", default=300, show_default=True, help="How many in the long runs.")
 def main(folder: Path, count: int) -> None:
+    compileall.compile_dir(leafseg_core.__path__[0], quiet=1)  # as an installer does
     photos = [source.path for source in find_sources([folder])]
     with tempfile.TemporaryDirectory() as scratch:
         for is_iphone in (False, True):

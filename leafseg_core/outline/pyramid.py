@@ -3,16 +3,17 @@
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-COARSEST_SIDE = 140  # the coarsest level's long side is at most this, and more than half of it
+_COARSEST_SIDE = 140  # the coarsest level's long side is at most this
+_SMALLEST_PHOTO = 256  # below this, the survey would see too few cells
 _BAND = 64  # rows at a time, which stay in the processor's cache
 
 
 def build_pyramid(rgb: np.ndarray) -> list[np.ndarray]:
     """Levels from the coarsest to the finest, at least three. A thumbnail is enlarged to give that many."""
     levels = [pack(rgb)]
-    while max(levels[0].shape) <= 2 * COARSEST_SIDE:
+    while max(levels[0].shape) < _SMALLEST_PHOTO:
         levels[0] = levels[0].repeat(2, 0).repeat(2, 1)
-    while max(levels[0].shape) > COARSEST_SIDE:
+    while max(levels[0].shape) > _COARSEST_SIDE or len(levels) < 3:
         levels.insert(0, _halve(levels[0]))
     return levels
 

@@ -4,7 +4,7 @@
 // A browser test holds them equal.
 const DETAIL_SIDE = 2400;
 export const MAX_PIXELS = 250_000_000;
-const GLANCE_SIDE = 320;
+const GLANCE_SIDE = 256; // the least that `outline.pyramid` takes without enlarging
 
 /**
  * The size to decode at, and the power of two by which it is smaller.
@@ -17,7 +17,7 @@ export function detailSize({ width, height }) {
 }
 
 /**
- * The size of the quick copies that the first outline and the live view work on: about as a phone shows them.
+ * The size of the quick copies that the first outline and the live view work on.
  * @param {{width: number, height: number}} size
  */
 export function glanceSize({ width, height }) {
