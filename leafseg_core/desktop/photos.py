@@ -15,20 +15,15 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from leafseg_core.desktop.srgb import in_srgb
 from leafseg_core.imaging.photo import Photo, detail_size
+from leafseg_core.outline.pyramid import pack, unpack
 
 MAX_PIXELS = 250_000_000
 FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
 SUFFIX = re.compile(r"\.(jpe?g|jpe|jfif|png|hei[cf]|hif|avif|webp|tiff?|bmp|gif)", re.IGNORECASE)
 EXPOSURE_TAGS = (ExifTags.Base.FocalLength, ExifTags.Base.FNumber, ExifTags.Base.ExposureTime)
-TO_UPRIGHT = {  # `ImageOps.exif_transpose` also writes the other tags out again, and fails on odd ones
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
+# For each EXIF orientation, the steps down and across the stored pixels.
+UPRIGHT_STEPS = {2: (1, -1), 3: (-1, -1), 4: (-1, 1), 5: (1, 1), 6: (-1, 1), 7: (-1, -1), 8: (1, -1)}
+SIDEWAYS = (5, 6, 7, 8)
 
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 Image.MAX_IMAGE_PIXELS = None  # Pillow's own limit is below a 200 MP phone's; MAX_PIXELS replaces it
@@ -93,12 +88,17 @@ def _decode(image: Image.Image) -> Photo:
         small = small.reduce(round(max(small.size) / max(size)))
     # Read after `load`, by which TIFF and HEIF have turned themselves and dropped the tag.
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-    small = _on_white(small)
-    if orientation in TO_UPRIGHT:
-        small = small.transpose(TO_UPRIGHT[orientation])
-    if orientation in (5, 6, 7, 8):
-        width, height = height, width
-    return Photo(in_srgb(small, image.info), width, height, dpi)
+    rgb = _upright(in_srgb(_on_white(small), image.info), orientation)
+    return Photo(rgb, height, width, dpi) if orientation in SIDEWAYS else Photo(rgb, width, height, dpi)
+
+
+def _upright(rgb: np.ndarray, orientation: int) -> np.ndarray:
+    """`ImageOps.exif_transpose` takes three times as long, and fails on odd tags as it writes them out again."""
+    if orientation not in UPRIGHT_STEPS:
+        return rgb
+    down, across = UPRIGHT_STEPS[orientation]
+    pixels = pack(rgb)[::down, ::across]
+    return unpack((pixels.T if orientation in SIDEWAYS else pixels).copy())
 
 
 def _scan_dpi(image: Image.Image) -> float | None:

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageCms
 
-from leafseg_core.outline.pyramid import pack
+from leafseg_core.outline.pyramid import pack, unpack
 
 _BAND = 1 << 15  # pixels at a time
 
@@ -26,14 +26,20 @@ def in_srgb(image: Image.Image, info: dict) -> np.ndarray:
 def _each_colour_once(image: Image.Image, transform: ImageCms.ImageCmsTransform) -> np.ndarray:
     """Every iPhone photo has a profile, and converting each of its pixels would take longer than decoding them."""
     pixels = pack(np.asarray(image))
-    known = np.frombuffer(mmap.mmap(-1, 4 << 24), "<u4")  # by colour; only the pages in use take memory
+    known = _conversions_by_colour(transform)
     for band in np.array_split(pixels.ravel(), pixels.size // _BAND + 1):
         colours = band & 0xFFFFFF
         known.take(colours, out=band, mode="clip")
         if len(new := np.flatnonzero(band == 0)):
             converted = transform.apply(Image.frombytes("RGB", (len(new), 1), colours[new], "raw", "RGBX"))
             known[colours[new]] = band[new] = pack(np.asarray(converted))[0] | 1 << 24
-    return pixels[..., None].view(np.uint8)[..., :3]
+    return unpack(pixels)
+
+
+@lru_cache(maxsize=1)
+def _conversions_by_colour(_: ImageCms.ImageCmsTransform) -> np.ndarray:
+    """Zero where there is none yet. It is kept for the next photo, and only the pages in use take memory."""
+    return np.frombuffer(mmap.mmap(-1, 4 << 24), "<u4")
 
 
 def _srgb_level(light: float) -> float:

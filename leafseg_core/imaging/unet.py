@@ -1,5 +1,7 @@
 """Runs a small trained U-Net over a picture, or round a ring given as a picture of one row."""
 
+import sys
+
 import numpy as np
 
 from leafseg_core.models import Weights
@@ -12,6 +14,11 @@ def probability(log_odds: np.ndarray) -> np.ndarray:
 def softmax(scores: np.ndarray) -> np.ndarray:
     odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return odds / odds.sum(axis=-1, keepdims=True)
+
+
+def product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The browser has no BLAS, and there `einsum` is more than twice as fast as `@`."""
+    return np.einsum("ij,jk->ik", left, right) if sys.platform == "emscripten" else left @ right
 
 
 def run_unet(weights: Weights, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -54,6 +61,5 @@ def _convolve(values: np.ndarray, kernel: np.ndarray) -> np.ndarray:
             padded = np.zeros((height + 2, width + 2, depth), np.float32)
             padded[1:-1, 1:-1] = values
         values = np.concatenate([padded[y : y + height, x : x + width] for y in range(rows) for x in range(columns)], 2)
-    # The browser has no BLAS, and there `einsum` over contiguous rows is more than twice as fast as `@`.
-    by_output = kernel.reshape(-1, kernel.shape[3]).T.copy()
-    return np.einsum("nk,mk->nm", values.reshape(height * width, -1), by_output).reshape(height, width, -1)
+    by_output = np.asfortranarray(kernel.reshape(-1, kernel.shape[3]))  # so that each sum runs along memory
+    return product(values.reshape(height * width, -1), by_output).reshape(height, width, -1)

@@ -40,6 +40,11 @@ def pack(rgb: np.ndarray) -> np.ndarray:
     return packed.reshape(rgb.shape[:2])
 
 
+def unpack(pixels: np.ndarray) -> np.ndarray:
+    """An (H, W, 3) view."""
+    return pixels[..., None].view(np.uint8)[..., :3]
+
+
 def whole_cells(image: np.ndarray, side: int) -> np.ndarray:
     """The image with its last row and column repeated up to a multiple of `side`."""
     if spare := -image.shape[0] % side:
