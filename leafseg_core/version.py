@@ -1,2 +1,2 @@
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 BACKUP_FORMAT, BACKUP_VERSION, BACKUP_INDEX = "leafseg-notebook", 1, "notebook.json"
