@@ -1,6 +1,7 @@
-"""Whether the count of a fitted compound leaf can be believed."""
+"""Second thoughts about a fitted compound leaf: whether it is only lobed, and whether its count can be believed."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,6 +12,21 @@ from leafseg_core.outline import Leaf
 MOST_MISTAKES = 2.0  # wrong decisions that the tips' own probabilities lead us to expect
 LEAST_EXPLAINED = 0.75  # the share of the leaf that its leaflets must cover
 ADRIFT_WITHIN = 0.6  # leaflet lengths from an end of the rachis
+
+
+def is_only_lobed(leaf: Leaf, structure: Structure, simple_chance: float) -> bool:
+    """The shallower the clefts of a hand-shaped leaf, the less it takes to call it simple."""
+    if structure.arrangement == "pinnate" and len(structure.leaflets) > 4:
+        return False
+    outline = as_complex(np.concatenate(leaf.rings))
+    uncut = []
+    for one, other in pairwise(structure.leaflets):
+        joint = as_complex((one.base + other.base) / 2)
+        first, second, points = as_complex(one.apex) - joint, as_complex(other.apex) - joint, outline - joint
+        is_between = np.angle(points * first.conj()) % (2 * np.pi) < np.angle(second * first.conj()) % (2 * np.pi)
+        reach = (abs(first) + abs(second)) / 2 + 1e-9
+        uncut.append(np.abs(points[is_between]).min(initial=reach) / reach)
+    return bool(simple_chance * np.exp(max(1.3, 14 * (np.median(uncut) - 0.35))) > 1 - simple_chance)
 
 
 def find_doubt(leaf: Leaf, others: Sequence[Leaf], structure: Structure, mistakes: float) -> str | None:

@@ -7,7 +7,7 @@ import numpy as np
 from leafseg_core.imaging.polygons import miss
 from leafseg_core.leaflets import seeds
 from leafseg_core.leaflets.axis import Midribs
-from leafseg_core.leaflets.belief import find_doubt
+from leafseg_core.leaflets.belief import find_doubt, is_only_lobed
 from leafseg_core.leaflets.blade import simple_leaf
 from leafseg_core.leaflets.canvas import Canvas
 from leafseg_core.leaflets.compound import compound_leaf
@@ -79,7 +79,8 @@ def _fit(
     structure = compound_leaf(
         canvas, leaf, pose, midribs, may_add=kind in ("pinnate", "palmate"), spared=np.append(added, removed)
     )
-    if len(structure.leaflets) < 2:
+    is_ours = not (edits.added or edits.removed or edits.arrangements)
+    if len(structure.leaflets) < 2 or (is_ours and is_only_lobed(leaf, structure, reading.kinds["simple"])):
         return None
     others = [other for other in segmentation.leaves if other is not leaf]
     return replace(structure, doubt=find_doubt(leaf, others, structure, mistakes))

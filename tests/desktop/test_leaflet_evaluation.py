@@ -2,8 +2,10 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
+from leafseg_core import analyze
 from leafseg_core.desktop.cli import leafseg
 from leafseg_core.desktop.evaluation.leaflets import report
+from leafseg_core.desktop.photos import read_photo
 from tests.leaflets import compound_pictures as drawn
 
 
@@ -49,3 +51,8 @@ def test_a_bad_folder_is_explained(tmp_path, truth, named):
 def test_real_leaves_are_counted(shared_data, name, least):
     exact = table(evaluate(shared_data / name, "--half", 1).stdout)["exact"]
     assert int(exact[1].rstrip("%")) >= least
+
+
+def test_real_maples_are_lobed_and_not_compound(shared_data):
+    maples = [analyze(read_photo(path)).leaves[0] for path in (shared_data / "swedish/test/leaf02").iterdir()]
+    assert sum(maple.structure.arrangement == "simple" for maple in maples) >= 0.85 * len(maples) > 0
