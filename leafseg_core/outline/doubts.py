@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from leafseg_core.imaging.polygons import area
 from leafseg_core.outline.evidence import Evidence
 from leafseg_core.outline.pyramid import green
 from leafseg_core.outline.refine import UNIT
@@ -32,6 +33,8 @@ _LIGHTEST_SHADE = 0.7
 _MOST_UNSURE = 1.15  # undecided pixels for each pixel of outline; a clean edge has about 0.4
 _MOST_UNSURE_SURVEY = 0.62  # the same at the coarsest level, where a clean edge has about 0.3
 _MOST_LEFT_OUT = 0.2  # share of what looks like leaf that is in no leaf
+_NOTABLE_HOLE = 0.005  # of its leaf's area
+_MOST_EDGELESS = 0.35  # share of such a hole's rim at which the photo shows no edge
 
 
 def find_doubts(evidence: Evidence, leaves: Sequence[Leaf], zoom: np.ndarray, is_corrected: bool) -> tuple[Doubt, ...]:
@@ -40,14 +43,15 @@ def find_doubts(evidence: Evidence, leaves: Sequence[Leaf], zoom: np.ndarray, is
         return (NO_LEAF,)
     size = np.array(evidence.mask.shape[::-1])
     deep, inner, outer, far = _across_edge(evidence.levels[-1], leaves[0].outline / zoom)
-    sharpness = np.abs(outer - inner) / (np.abs(far - deep) + 1)
+    steps = np.abs(outer - inner)
+    sharpness = steps / (np.abs(far - deep) + 1)
     found = {
         CUT_OFF: any(_meets_frame(leaf.outline, size * zoom) for leaf in leaves),
         TOO_DARK: _quartiles(np.maximum(deep, far))[2] < _DARKEST,
         BLURRED: _quartiles(sharpness)[1] < _LEAST_SHARPNESS and _quartiles(np.abs(far - deep))[1] > 10,
         CROWDED: len(leaves) > MOST_LEAVES,
         SHADOW: not is_corrected and _is_shaded(far, _DEEPEST_SHADE),
-        DOUBTFUL: not is_corrected and _is_doubtful(evidence, leaves, zoom),
+        DOUBTFUL: not is_corrected and _is_doubtful(evidence, leaves, zoom, steps),
     }
     return tuple(doubt for doubt, holds in found.items() if holds)
 
@@ -78,8 +82,8 @@ def _is_shaded(paper: np.ndarray, deepest: float) -> bool:
     return darker + 10 < deepest * (brighter + 10)
 
 
-def _is_doubtful(evidence: Evidence, leaves: Sequence[Leaf], zoom: np.ndarray) -> bool:
-    """Much is undecided near the leaves, or much that looks like leaf is left out."""
+def _is_doubtful(evidence: Evidence, leaves: Sequence[Leaf], zoom: np.ndarray, steps: np.ndarray) -> bool:
+    """Much is undecided near the leaves, a hole is split, or much that looks like leaf is left out."""
     length = sum(len(ring) for leaf in leaves for ring in leaf.rings)
     coarse, factor = evidence.survey.log_odds, 1 << (len(evidence.levels) - 1)
     x, y = (np.concatenate([leaf.outline[::8] for leaf in leaves]) / zoom / factor).astype(np.intp).T
@@ -89,8 +93,17 @@ def _is_doubtful(evidence: Evidence, leaves: Sequence[Leaf], zoom: np.ndarray) -
     unsure_survey = np.count_nonzero(np.abs(coarse[rows, columns]) < 1) * factor
     if unsure > _MOST_UNSURE * length or unsure_survey > _MOST_UNSURE_SURVEY * length:
         return True
+    if _splits_hole(evidence, leaves, zoom, steps):
+        return True
     kept = sum(leaf.area_px for leaf in leaves) / zoom.prod()
     return bool(kept < (1 - _MOST_LEFT_OUT) * np.count_nonzero(coarse > 1) * factor**2)
+
+
+def _splits_hole(evidence: Evidence, leaves: Sequence[Leaf], zoom: np.ndarray, steps: np.ndarray) -> bool:
+    """Paper in a hole can pass for glare. The rim then crosses bare paper, with none of the outline's `steps`."""
+    holes = (hole for leaf in leaves for hole in leaf.holes if area(hole) > _NOTABLE_HOLE * leaf.area_px)
+    rims, faint = (_across_edge(evidence.levels[-1], hole / zoom) for hole in holes), 0.2 * _quartiles(steps)[1]
+    return any(np.mean(np.abs(outer - inner) < faint) > _MOST_EDGELESS for _, inner, outer, _ in rims)
 
 
 def _pixel_size(image: np.ndarray) -> float:

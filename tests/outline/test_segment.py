@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -6,6 +8,7 @@ from leafseg_core.imaging import polygons
 from leafseg_core.imaging.filters import blur
 from leafseg_core.imaging.photo import Photo
 from leafseg_core.imaging.resize import resize
+from leafseg_core.outline.doubts import DOUBTFUL, find_doubts
 from tests.pictures import GREEN, blade, coverage, disc, leaf, line, noise, overlap, photo
 
 LEAF = leaf()
@@ -194,3 +197,10 @@ def test_blank_pictures_of_any_shape_say_no_leaf(shape):
 )
 def test_a_bad_photo_says_what_is_wrong(code, rgb):
     assert code in codes(segment(rgb))
+
+
+def test_a_hole_whose_rim_crosses_bare_paper_is_doubted():
+    found = segment(photo((LEAF * (1 - coverage([disc((380, 262), 45)])), GREEN)))
+    shrunk = replace(found.leaves[0], holes=((found.leaves[0].holes[0] + (380, 262)) / 2,))
+    assert found.warnings == ()
+    assert find_doubts(found.evidence, [shrunk], np.ones(2), False) == (DOUBTFUL,)
