@@ -6,7 +6,7 @@ import numpy as np
 
 from leafseg_core.imaging.polygons import area
 from leafseg_core.outline.evidence import Evidence
-from leafseg_core.outline.pyramid import green
+from leafseg_core.outline.pyramid import green, pixel_size, under
 from leafseg_core.outline.refine import UNIT
 from leafseg_core.outline.result import Doubt, Leaf
 from leafseg_core.outline.spreading import around
@@ -71,10 +71,9 @@ def _across_edge(pixels: np.ndarray, outline: np.ndarray) -> np.ndarray:
     """(depths, probes) green levels on lines that cross the outline."""
     at = np.arange(_PROBES) * len(outline) // _PROBES
     along = outline[(at + 3) % len(outline)] - outline[(at - 3) % len(outline)]
-    outwards = along[:, ::-1] * (1, -1) * (_pixel_size(pixels) / (np.hypot(*along.T)[:, None] + 1e-9))
+    outwards = along[:, ::-1] * (1, -1) * (pixel_size(pixels) / (np.hypot(*along.T)[:, None] + 1e-9))
     points = outline[at] + outwards * _PROBE_DEPTHS[:, None, None]
-    x, y = np.clip(points, 0, np.array(pixels.shape[::-1]) - 1).astype(np.intp).transpose(2, 0, 1)
-    return green(pixels[y, x])
+    return green(under(pixels, points))
 
 
 def _is_shaded(paper: np.ndarray, deepest: float) -> bool:
@@ -89,7 +88,7 @@ def _is_doubtful(evidence: Evidence, leaves: Sequence[Leaf], zoom: np.ndarray, s
     x, y = (np.concatenate([leaf.outline[::8] for leaf in leaves]) / zoom / factor).astype(np.intp).T
     rows, columns = around(y, x, 4)
     fine = evidence.log_odds[rows.start * factor : rows.stop * factor, columns.start * factor : columns.stop * factor]
-    unsure = np.count_nonzero(np.abs(fine) < UNIT) / _pixel_size(evidence.mask)
+    unsure = np.count_nonzero(np.abs(fine) < UNIT) / pixel_size(evidence.mask)
     unsure_survey = np.count_nonzero(np.abs(coarse[rows, columns]) < 1) * factor
     if unsure > _MOST_UNSURE * length or unsure_survey > _MOST_UNSURE_SURVEY * length:
         return True
@@ -104,10 +103,6 @@ def _splits_hole(evidence: Evidence, leaves: Sequence[Leaf], zoom: np.ndarray, s
     holes = (hole for leaf in leaves for hole in leaf.holes if area(hole) > _NOTABLE_HOLE * leaf.area_px)
     rims, faint = (_across_edge(evidence.levels[-1], hole / zoom) for hole in holes), 0.2 * _quartiles(steps)[1]
     return any(np.mean(np.abs(outer - inner) < faint) > _MOST_EDGELESS for _, inner, outer, _ in rims)
-
-
-def _pixel_size(image: np.ndarray) -> float:
-    return max(1.0, max(image.shape) / 700)
 
 
 def _quartiles(values: np.ndarray) -> list[float]:

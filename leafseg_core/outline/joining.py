@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafseg_core.imaging.components import Components
-from leafseg_core.outline.pyramid import planes
+from leafseg_core.outline.pyramid import pixel_size, planes, under
 from leafseg_core.outline.refine import MARKED, UNIT
 
 # Gaps, as shares of the photo's long side.
@@ -78,10 +78,9 @@ def _follows_line(gap: Gap, mask: np.ndarray, pixels: np.ndarray) -> bool:
     if not _is_thin(mask, gap.ends[0].tolist()):  # two broad edges: that would be a ruled line between two leaves
         return False
     along = gap.ends[1] - gap.ends[0]
-    across = along[::-1] * (1, -1) / gap.length * max(1, max(pixels.shape) / 700)
+    across = along[::-1] * (1, -1) / gap.length * pixel_size(pixels)
     points = gap.ends[0] + 0.5 + np.linspace(0.15, 0.85, 12)[:, None] * along + _ACROSS[:, None, None] * across
-    x, y = np.clip(points, 0, np.array(pixels.shape[::-1]) - 1).astype(np.intp).transpose(2, 0, 1)
-    colours = planes(pixels[y, x]) + 10
+    colours = planes(under(pixels, points)) + 10
     darker = np.minimum(colours[:, 0], colours[:, -1]) / colours[:, 1:-1].min(axis=1)
     return bool(np.mean(darker.max(axis=0) > 1.12) > 0.8)
 

@@ -29,6 +29,17 @@ def green(pixels: np.ndarray) -> np.ndarray:
     return (pixels >> 8 & 255).astype(np.float32)
 
 
+def under(pixels: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """The pixels under (..., 2) points, held within the frame."""
+    held = np.clip(points, 0, np.array(pixels.shape[::-1]) - 1).astype(np.intp)
+    return pixels[held[..., 1], held[..., 0]]
+
+
+def pixel_size(image: np.ndarray) -> float:
+    """How many of its pixels make one of a 700 px photo; at least one."""
+    return max(1.0, max(image.shape) / 700)
+
+
 def pack(rgb: np.ndarray) -> np.ndarray:
     """Reads four bytes at each pixel. The fourth, a canvas's alpha or the next pixel's red, is never used."""
     pixels = rgb.reshape(-1, 3)

@@ -16,7 +16,7 @@ class Counted:
 
 
 def read_counts(folder: Path) -> list[Counted]:
-    """The rows of `truth.csv` in name order, with `photos/OUT_FILE` and, where there is one, `strokes/OUT_FILE.png`."""
+    """The rows of `truth.csv` in name order, with `photos/FILE` and, where there is one, `strokes/FILE.png`."""
     path = folder / "truth.csv"
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
