@@ -5,8 +5,8 @@ from threadpoolctl import threadpool_limits
 
 from bench.timing import milliseconds
 from leafseg_core import analyze
-from leafseg_core.desktop.staging import drawn
-from leafseg_core.desktop.staging.painting import soften
+from leafseg_core.research.scenes import drawn
+from leafseg_core.research.scenes.painting import soften
 
 PAPER, LEAF = np.array([228, 226, 218], np.float32), np.array([62, 108, 48], np.float32)
 

@@ -4,9 +4,9 @@ import cv2
 import maxflow
 import numpy as np
 
-from leafseg_core.desktop.evaluation.outline.baselines import grabcut
 from leafseg_core.outline.paper import Parameters
 from leafseg_core.outline.paper.em import BINS, leaf_log_odds
+from leafseg_core.research.evaluation.outline.baselines import grabcut
 
 __all__ = ["grabcut", "paper_on_opencv"]
 cv2.setNumThreads(1)

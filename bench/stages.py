@@ -15,9 +15,9 @@ from bench.peers import grabcut
 from bench.photos import at_size, spread_over
 from bench.served import served_site
 from bench.timing import milliseconds
-from leafseg_core.desktop.datasets.counts import read_counts
 from leafseg_core.desktop.options import FOLDER
 from leafseg_core.outline import strokes
+from leafseg_core.research.datasets.counts import read_counts
 from tooling.browser import launch_chromium, python_worker
 
 STAGES = ("outline", "scale", "leaflets", "traits", "species")

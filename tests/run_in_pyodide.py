@@ -6,7 +6,18 @@ import types
 
 import pytest
 
-DESKTOP_ONLY = ("PIL", "bench", "click", "cv2", "leafseg_core.desktop", "maxflow", "scipy", "skimage", "sklearn")
+DESKTOP_ONLY = (
+    "PIL",
+    "bench",
+    "click",
+    "cv2",
+    "leafseg_core.desktop",
+    "leafseg_core.research",
+    "maxflow",
+    "scipy",
+    "skimage",
+    "sklearn",
+)
 
 
 class Absent(types.ModuleType):

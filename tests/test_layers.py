@@ -13,6 +13,7 @@ ORDER = [
     "version",
     "models",
     "imaging",
+    "nn",
     "graphcut",
     "outline",
     "leaflets",
@@ -23,6 +24,7 @@ ORDER = [
     "export",
     "bridge",
     "desktop",
+    "research",
 ]
 IN_THE_BROWSER = {"numpy", "xlsxwriter", "leafseg_core", *sys.stdlib_module_names}
 
@@ -48,5 +50,7 @@ def test_imports_run_one_way():
 
 def test_the_browser_path_needs_only_numpy_and_pure_python():
     assert [
-        (path, name) for path, layer, name in imports() if layer != "desktop" and name[0] not in IN_THE_BROWSER
+        (path, name)
+        for path, layer, name in imports()
+        if layer not in ("desktop", "research") and name[0] not in IN_THE_BROWSER
     ] == []

@@ -11,7 +11,9 @@ from tests import pictures
 from tooling.pyodide import run_in_pyodide
 
 TESTS = Path(__file__).parent
-CORE_FOLDERS = sorted({path.parent.name for path in TESTS.glob("*/test_*.py")} - {"desktop", "e2e", "tooling"})
+CORE_FOLDERS = sorted(
+    {path.parent.name for path in TESTS.glob("*/test_*.py")} - {"desktop", "e2e", "research", "tooling"}
+)
 
 SEGMENT_EACH = """
 import sys

@@ -21,7 +21,7 @@ UNUSED_NUMPY = re.compile(
     r"|.*/(tests|include)/|numpy/_core/(lib/|_simd|\w+_tests\.)|numpy/linalg/lapack_lite|.*\.(pyi|pxd|typed)$"
 )
 ONLY_DOCSTRINGS = ["numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py"]
-NOT_FOR_THE_BROWSER = re.compile(r"leafseg_core/desktop/|.*\.(md|typed)$")
+NOT_FOR_THE_BROWSER = re.compile(r"leafseg_core/(desktop|research)/|.*\.(md|typed)$")
 AFTER_FIRST_OUTLINE = re.compile(r"leafseg_core/models/species")
 
 

@@ -1,1 +1,1 @@
-"""What only a desktop does: the command, photo files, training and evaluation. Never sent to the browser."""
+"""What only a desktop does: the command and photo files. Never sent to the browser."""

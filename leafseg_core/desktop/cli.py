@@ -10,7 +10,7 @@ from leafseg_core.version import VERSION
 
 
 class LazyGroup(click.Group):
-    """A group whose sub-commands are given as {name: "module:attribute"} within this package."""
+    """A group whose sub-commands are given as {name: "module:attribute"} within leafseg_core."""
 
     def __init__(self, *args: Any, lazy: dict[str, str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -21,7 +21,7 @@ class LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in self.lazy:
-            return resolve_name(f"{__package__}.{self.lazy[cmd_name]}")
+            return resolve_name(f"leafseg_core.{self.lazy[cmd_name]}")
         return super().get_command(ctx, cmd_name)
 
 
@@ -36,16 +36,16 @@ class ExtraGroup(LazyGroup):
 
 
 COMMANDS = {
-    "segment": "batch.commands:segment",
-    "analyze": "batch.commands:analyze",
-    "sheet": "sheet:sheet",
-    "teach": "teach:teach",
+    "segment": "desktop.batch.commands:segment",
+    "analyze": "desktop.batch.commands:analyze",
+    "sheet": "desktop.sheet:sheet",
+    "teach": "desktop.teach:teach",
 }
-TRAIN = {name: f"training.{name}.command:{name}" for name in ("outline", "natural", "leaflets", "species")}
+TRAIN = {name: f"research.training.{name}.command:{name}" for name in ("outline", "natural", "leaflets", "species")}
 EVALUATE = {
-    "outline": "evaluation.outline.command:outline",
-    "leaflets": "evaluation.leaflets:leaflets",
-    "species": "evaluation.species.command:species",
+    "outline": "research.evaluation.outline.command:outline",
+    "leaflets": "research.evaluation.leaflets:leaflets",
+    "species": "research.evaluation.species.command:species",
 }
 
 

@@ -7,11 +7,11 @@ from PIL import Image
 
 from leafseg_core import analyze
 from leafseg_core.desktop.cli import leafseg
-from leafseg_core.desktop.evaluation.species import classifiers, report
 from leafseg_core.desktop.photos import read_photo
-from leafseg_core.desktop.training.species import fitting, specimens
-from leafseg_core.desktop.training.species.augment import augment
 from leafseg_core.models import MODELS
+from leafseg_core.research.evaluation.species import classifiers, report
+from leafseg_core.research.training.species import fitting, specimens
+from leafseg_core.research.training.species.augment import augment
 from leafseg_core.species import read_pack
 from leafseg_core.species.calibration import Calibration
 from leafseg_core.species.model import NETWORK_FILE, read_model
