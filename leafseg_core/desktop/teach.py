@@ -10,10 +10,10 @@ import click
 from tqdm import tqdm
 
 from leafseg_core.desktop.batch.files import whole_file
+from leafseg_core.desktop.labelled import each_photo, labelled_photos, measured
 from leafseg_core.desktop.options import FOLDER, OUT_FILE, jobs_option
 from leafseg_core.desktop.photos import PhotoError, read_photo
 from leafseg_core.export.teaching import lesson_of
-from leafseg_core.research.datasets.species import each_photo, labelled_photos, measured
 from leafseg_core.species.names import Names, names_of
 from leafseg_core.species.pack_file import MOST_LEAVES, Lesson, write_pack
 

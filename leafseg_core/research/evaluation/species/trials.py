@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from leafseg_core.desktop.labelled import each_photo, labelled_photos
 from leafseg_core.desktop.photos import read_photo
 from leafseg_core.research.datasets.masks import find_pairs, read_pair
-from leafseg_core.research.datasets.species import each_photo, labelled_photos
 from leafseg_core.research.evaluation.species import classifiers, report, scenes
 from leafseg_core.research.evaluation.species.classifiers import CLASSIFIERS, DEFAULT, Evidence
 from leafseg_core.research.scenes.on_foliage import without_leaf

@@ -8,9 +8,9 @@ import click
 import numpy as np
 
 from leafseg_core.desktop.batch.files import whole_files
+from leafseg_core.desktop.labelled import labelled_photos
 from leafseg_core.desktop.options import FOLDER, jobs_option
 from leafseg_core.models import MODELS, read_arrays
-from leafseg_core.research.datasets.species import labelled_photos
 from leafseg_core.species.calibration import CALIBRATION_FILE
 from leafseg_core.species.model import NETWORK_FILE, SPACE_FILE, Model
 from leafseg_core.species.names import NAMES_FILE, built_in_species

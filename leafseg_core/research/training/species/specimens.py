@@ -9,13 +9,13 @@ from typing import Literal
 
 import numpy as np
 
+from leafseg_core.desktop.labelled import each_photo, labelled_photos, measured
 from leafseg_core.desktop.photos import read_photo
 from leafseg_core.export.teaching import largest_leaf
 from leafseg_core.imaging.photo import Photo, as_photo
 from leafseg_core.imaging.polygons import area_moments
 from leafseg_core.imaging.resize import fit, resize
 from leafseg_core.models import MODELS
-from leafseg_core.research.datasets.species import each_photo, labelled_photos, measured
 from leafseg_core.species.example import Example
 from leafseg_core.species.pose import FRAME, find_pose
 
