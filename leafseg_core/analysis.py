@@ -7,8 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NewType, get_args
 
 import numpy as np
 
@@ -24,6 +23,17 @@ if TYPE_CHECKING:
     from leafseg_core.traits.measure import Traits
 
 Stage = Literal["outline", "leaflets", "traits", "species"]
+STAGES: tuple[Stage, ...] = get_args(Stage)
+EditsJson = NewType("EditsJson", dict[str, Any])  # `Edits` as the page keeps them and a notebook stores them
+
+# The first stage that each field of `Edits` makes stale. The build hands this table to the page.
+REDOES: Mapping[str, Stage] = {
+    "strokes": "outline",
+    "taps": "outline",
+    "leaflets": "leaflets",
+    "scale": "traits",
+    "traits": "traits",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +52,12 @@ class Edits:
         strokes = [Stroke(each["points"], each["radius"], each["is_leaf"]) for each in edits.get("strokes") or ()]
         taps = tuple(edits.get("taps") or ())
         return Edits(strokes, taps, edits.get("leaflets"), edits.get("scale"), edits.get("traits"))
+
+    def redoes(self, stage: Stage, earlier: Edits) -> bool:
+        """Whether these differ from the `earlier` edits in a field for which `REDOES` names `stage`."""
+        pairs = ((getattr(self, name), getattr(earlier, name)) for name, first in REDOES.items() if first == stage)
+        # Painted strokes are too large to compare pixel by pixel.
+        return any(a is not b and (np.ndarray in (type(a), type(b)) or a != b) for a, b in pairs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +89,7 @@ class Analysis:
         of_traits = (doubt for found in self.leaves if found.traits for doubt in found.traits.warnings)
         return tuple(dict.fromkeys((*self.segmentation.warnings, *of_scale, *of_traits)))
 
-    @cached_property
+    @property
     def mask(self) -> np.ndarray:
         """True on every leaf, at the photo's full size."""
         return replace(self.segmentation, leaves=tuple(found.leaf for found in self.leaves)).mask
@@ -112,17 +128,13 @@ def advance(
 
 
 def _segmentation(photo: Photo, edits: Edits, previous: Analysis | None) -> Segmentation:
-    if previous and edits.taps == previous.edits.taps and _same_strokes(edits.strokes, previous.edits.strokes):
+    if previous and not edits.redoes("outline", previous.edits):
         return previous.segmentation
     strokes = edits.strokes
     painted = strokes if isinstance(strokes, np.ndarray) else paint(strokes, photo) if strokes else None
     if previous:
         return outline.correct(previous.segmentation, painted, edits.taps)
     return outline.segment(photo, painted, edits.taps)
-
-
-def _same_strokes(one: list[Stroke] | np.ndarray, other: list[Stroke] | np.ndarray) -> bool:
-    return one == other if isinstance(one, list) and isinstance(other, list) else one is other
 
 
 def _scaling(segmentation: Segmentation, edits: Edits, previous: Analysis | None) -> Scaling:
@@ -140,12 +152,14 @@ def _still_valid(
     for found in previous.leaves:
         # Whether a count is believed depends on the leaves beside it.
         is_counted = found.structure is not None and len(found.structure.leaflets) > 1
-        if edits.leaflets != previous.edits.leaflets or (is_counted and segmentation is not previous.segmentation):
+        if edits.redoes("leaflets", previous.edits) or (is_counted and segmentation is not previous.segmentation):
             yield replace(found, structure=None, traits=None, shortlist=None)
-        elif (edits.scale, edits.traits) != (previous.edits.scale, previous.edits.traits):
+        elif edits.redoes("traits", previous.edits):
             yield replace(found, traits=None, shortlist=None)
+        elif edits.redoes("species", previous.edits) or tuple(packs) != previous.packs:
+            yield replace(found, shortlist=None)
         else:
-            yield found if tuple(packs) == previous.packs else replace(found, shortlist=None)
+            yield found
 
 
 def _completed(

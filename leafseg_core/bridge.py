@@ -1,27 +1,55 @@
-"""What the page's worker calls: flat bytes and JSON in, JSON or flat bytes out."""
+"""Everything that the page can ask of the core: each public method of `Bridge`.
 
-import importlib
+Arguments are JSON values and bytes, and an answer is one or the other. `key` names a photo that `open` was given.
+`python -m tooling.js_types` derives the page's types from the annotations here. Whatever the first outline does not
+need is imported by the method that uses it.
+"""
+
+from __future__ import annotations
+
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from leafseg_core.analysis import Analysis, Edits, Stage, advance
-from leafseg_core.export.result import compact, result_text
+from leafseg_core.analysis import Analysis, Edits, EditsJson, Stage, advance
+from leafseg_core.export.columns import Json
+from leafseg_core.export.png import mask_png
+from leafseg_core.export.result import ResultText, ResultWriter, compact, result_json
+from leafseg_core.export.svg import outline_svg
 from leafseg_core.imaging.photo import Photo, as_photo
 from leafseg_core.outline.aiming import while_aiming
 
+if TYPE_CHECKING:
+    from leafseg_core.export.leaflets import FrameJson
+    from leafseg_core.export.notebook import NotebookExport
+    from leafseg_core.export.teaching import CatalogueJson, DrawingsJson, TaughtTree
+    from leafseg_core.species import Pack
+
 
 class Bridge:
-    """The page's open photos, by key, each with its latest analysis so that an edit redoes only what it affects."""
+    """Holds the page's open photos, each with its latest analysis so that an edit redoes only what it affects."""
 
     def __init__(self) -> None:
         self._photos: dict[int, Photo] = {}
         self._analyses: dict[int, Analysis] = {}
-        self._packs: tuple = ()
+        self._writer = ResultWriter()
+        self._packs: tuple[Pack, ...] = ()
+        self._exports: dict[str, NotebookExport] = {}
 
-    def open(self, key: int, rgba: memoryview, columns: int, width: int, height: int, dpi: float | None) -> None:
+    def __call__(self, method: str, keywords: str, buffers: Sequence[bytes]) -> str | bytes:
+        """Run a method for the worker. `keywords` is JSON, in which {"$bytes": i} stands for `buffers[i]`."""
+        arguments = json.loads(keywords, object_hook=lambda each: buffers[each["$bytes"]] if "$bytes" in each else each)
+        answer = getattr(self, method)(**arguments)
+        if isinstance(answer, ResultText):
+            return answer.text
+        return answer if isinstance(answer, bytes) else compact(answer)
+
+    # Photos
+
+    def open(self, key: int, rgba: bytes, columns: int, width: int, height: int, dpi: float | None) -> None:
         """Take a canvas's pixels, `columns` wide, as a copy of a photo of `width` by `height`."""
         self.close(key)
         self._photos[key] = Photo(_rgb(rgba, columns), width, height, dpi)
@@ -30,31 +58,88 @@ class Bridge:
         self._photos.pop(key, None)
         self._analyses.pop(key, None)
 
-    def advance(self, key: int, edits: str, until: Stage) -> str:
+    def advance(self, key: int, edits: EditsJson, until: Stage) -> ResultText:
         previous = self._analyses.get(key)
-        analysis = advance(self._photos[key], Edits.from_json(json.loads(edits)), until, self._packs, previous)
-        self._analyses[key] = analysis
-        return result_text(analysis)
+        self._analyses[key] = advance(self._photos[key], Edits.from_json(edits), until, self._packs, previous)
+        return self._writer.write(self._analyses[key])
 
-    def aim(self, rgba: memoryview, columns: int) -> str:
+    def aim(self, rgba: bytes, columns: int) -> ResultText:
         """The outline of one frame of the live view."""
         analysis = advance(as_photo(_rgb(rgba, columns)), Edits(), "outline")
-        return result_text(replace(analysis, segmentation=while_aiming(analysis.segmentation)))
+        return self._writer.write(replace(analysis, segmentation=while_aiming(analysis.segmentation)))
 
-    def set_packs(self, packs: Iterable[memoryview | None]) -> None:
+    def outline_file(self, key: int) -> str:
+        return outline_svg(result_json(self._analyses[key]))
+
+    def mask_file(self, key: int) -> bytes:
+        return mask_png(result_json(self._analyses[key]))
+
+    # Leaflets
+
+    def leaflet_replay(self, key: int, leaf: int) -> list[FrameJson]:
+        from leafseg_core.export.leaflets import replay_json
+
+        return replay_json(self._analyses[key], leaf)
+
+    # Species
+
+    def set_packs(self, packs: list[bytes | None]) -> None:
         """A null in place of a file stands for the built-in species."""
-        from leafseg_core import species  # not at the top: the first outline need not wait for it
+        from leafseg_core import species
 
-        self._packs = tuple(species.read_pack(bytes(pack)) if pack else species.built_in_pack() for pack in packs)
+        self._packs = tuple(species.read_pack(pack) if pack else species.built_in_pack() for pack in packs)
 
-    def call(self, name: str, plain: str, binary: Mapping[str, memoryview], key: int | None = None) -> str | bytes:
-        """Call a function of the core by its dotted name, with the analysis of photo `key` first if one is given."""
-        module, _, function = f"leafseg_core.{name}".rpartition(".")
-        first = () if key is None else (self._analyses[key],)
-        keywords = json.loads(plain) | {keyword: bytes(data) for keyword, data in binary.items()}
-        answer = getattr(importlib.import_module(module), function)(*first, **keywords)
-        return answer if isinstance(answer, bytes) else compact(answer)
+    def species_drawings(self, key: int, leaf: int) -> DrawingsJson:
+        from leafseg_core.export.teaching import drawings
+
+        return drawings(self._analyses[key], leaf)
+
+    def catalogue(self, pack: bytes | None = None) -> CatalogueJson:
+        from leafseg_core.export.teaching import catalogue
+
+        return catalogue(pack)
+
+    def leaf_pack(self, key: int) -> bytes:
+        from leafseg_core.export.teaching import leaf_pack
+
+        return leaf_pack(self._analyses[key])
+
+    def leaf_drawing(self, key: int) -> str:
+        from leafseg_core.export.teaching import leaf_drawing
+
+        return leaf_drawing(self._analyses[key])
+
+    def join_packs(self, title: str, trees: list[TaughtTree]) -> bytes:
+        from leafseg_core.export.teaching import join_packs
+
+        return join_packs(title, trees)
+
+    # The notebook's exports
+
+    def start_export(self, job: str, with_location: bool) -> None:
+        """Begin an export, and drop any that was cancelled."""
+        from leafseg_core.export.notebook import NotebookExport
+
+        while self._exports:
+            self._exports.popitem()[1].close()
+        self._exports[job] = NotebookExport(with_location)
+
+    def export_record(
+        self, job: str, record: Json, analysis: bytes, name: str = "", photo: bytes = b"", thumbnail: bytes = b""
+    ) -> bytes:
+        return self._export(job).add(record, analysis, name, photo, thumbnail)
+
+    def finish_table(self, job: str, name: str) -> bytes:
+        return self._export(job, is_last=True).finish_table(name)
+
+    def finish_backup(self, job: str, collections: list[Json], photos: dict[str, str]) -> bytes:
+        return self._export(job, is_last=True).finish_backup(collections, photos)
+
+    def _export(self, job: str, is_last: bool = False) -> NotebookExport:
+        if job not in self._exports:
+            raise ValueError("The export was interrupted. Try again.")
+        return self._exports.pop(job) if is_last else self._exports[job]
 
 
-def _rgb(rgba: memoryview, columns: int) -> np.ndarray:
+def _rgb(rgba: bytes, columns: int) -> np.ndarray:
     return np.frombuffer(rgba, np.uint8).reshape(-1, columns, 4)[..., :3]

@@ -10,6 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from leafseg_core.analysis import REDOES, STAGES
 from leafseg_core.desktop.sheet import write_sheet
 from leafseg_core.version import BACKUP_FORMAT, BACKUP_INDEX, BACKUP_VERSION, VERSION
 from tooling.archives import python_archives
@@ -36,7 +37,8 @@ def build_site(out: Path) -> None:
             write_sheet(site / f"sheet-{paper}.pdf", paper)
         scripts = [WEB / "main.js", *sorted(WEB.rglob("*.worker.js"))]
         backup = {"format": BACKUP_FORMAT, "version": BACKUP_VERSION, "index": BACKUP_INDEX}
-        _bundle(scripts, site, "esm", PYTHON_FILES=_add_python(site), VERSION=VERSION, BACKUP=backup)
+        from_core = {"VERSION": VERSION, "BACKUP": backup, "STAGES": STAGES, "REDOES": REDOES}
+        _bundle(scripts, site, "esm", PYTHON_FILES=_add_python(site), **from_core)
         add_service_worker(site)
         shutil.rmtree(out, ignore_errors=True)
         shutil.copytree(site, out)

@@ -1,5 +1,8 @@
 declare const BACKUP: { format: string; version: number; index: string };
 declare const VERSION: string;
+declare const STAGES: import("./python/core.js").Stage[];
+/** The first stage that each kind of edit makes stale. */
+declare const REDOES: Record<string, import("./python/core.js").Stage>;
 
 /** Where the build put the Python runtime. */
 declare const PYTHON_FILES: {

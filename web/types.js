@@ -1,14 +1,11 @@
 // The shapes that the page's modules share.
 
-/** @typedef {[number, number]} Point (x, y) in the upright photo's own pixels. */
-/** @typedef {"outline" | "leaflets" | "traits" | "species"} Stage */
+/** @typedef {import("./python/core.js").Point} Point (x, y) in the upright photo's own pixels. */
+/** @typedef {import("./python/core.js").Stage} Stage */
+/** @typedef {import("./python/core.js").Edits} Edits All that a user changed. */
+/** @typedef {import("./python/core.js").Result} Result A stage's keys are there once it has run. */
+/** @typedef {import("./python/core.js").Leaf} Leaf */
 /** @typedef {"outline" | "leaflets" | "measure" | "species" | "record"} Tab */
-
-/** @typedef {{points: Point[], radius: number, is_leaf: boolean}} Stroke */
-/** @typedef {{strokes?: Stroke[], taps?: Point[], [stage: string]: any}} Edits All that a user changed, as JSON. */
-/** @typedef {{outline: Point[], holes: Point[][], area_px: number, [key: string]: any}} Leaf */
-/** @typedef {{code: string, message: string}} Warning */
-/** @typedef {{width: number, height: number, warnings: Warning[], leaves: Leaf[], [key: string]: any}} Result */
 
 /**
  * What a panel is shown, and how it answers.

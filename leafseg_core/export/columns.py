@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 Json = dict[str, Any]
+Point = tuple[float, float]  # (x, y) in the upright photo's own pixels
 
 
 @dataclass(frozen=True)
@@ -22,5 +23,6 @@ class Column:
         return {float: "number", int: "whole number", bool: "true or false", str: "text"}[self.kind]
 
 
-def points_json(points: np.ndarray) -> list[Any]:
+def points_json(points: np.ndarray) -> Any:
+    """One `Point`, or lists of them, to a hundredth of a pixel."""
     return points.astype(float).round(2).tolist()

@@ -1,12 +1,14 @@
 """A leaf's structure as JSON, and its columns in the table."""
 
 from dataclasses import asdict
+from typing import TypedDict
 
 import numpy as np
 
 from leafseg_core.analysis import Analysis
-from leafseg_core.export.columns import Column, Json, points_json
+from leafseg_core.export.columns import Column, Json, Point, points_json
 from leafseg_core.leaflets import Structure
+from leafseg_core.leaflets.structure import Arrangement
 
 COLUMNS = (
     Column("arrangement", "", "simple, trifoliate, pinnate, palmate, bipinnate or needles.", str),
@@ -14,7 +16,30 @@ COLUMNS = (
 )
 
 
-def structure_json(structure: Structure) -> Json:
+class LeafletJson(TypedDict):
+    outline: list[Point]
+    base: Point
+    apex: Point
+    overlap: float
+
+
+class StructureJson(TypedDict):
+    arrangement: Arrangement
+    leaflet_count: int | None
+    leaflet_doubt: str | None
+    axis: list[Point]
+    leaflets: list[LeafletJson]
+    leaflet_shape: Json | None
+    compound_model: Json | None
+
+
+class FrameJson(TypedDict):
+    stage: str
+    axis: list[Point]
+    rings: list[list[Point]]
+
+
+def structure_json(structure: Structure) -> StructureJson:
     return {
         "arrangement": structure.arrangement,
         "leaflet_count": structure.count,
@@ -34,7 +59,7 @@ def structure_json(structure: Structure) -> Json:
     }
 
 
-def replay_json(analysis: Analysis, leaf: int) -> list[Json]:
+def replay_json(analysis: Analysis, leaf: int) -> list[FrameJson]:
     """The fit, moment by moment. It is kept out of the result, which people store."""
     structure = analysis.leaves[leaf].structure
     return [

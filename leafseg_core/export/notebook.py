@@ -1,4 +1,4 @@
-"""The notebook's exports, which the page feeds one record at a time: `start`, `add` for each, and a `finish_`.
+"""The notebook's exports, which the page feeds one record at a time.
 
 An analysis arrives as the JSON text that the notebook stores. Parsed in the page, thousands of outlines would leave
 more garbage than a phone has room for.
@@ -38,74 +38,57 @@ class _Pipe:
         return b"".join(pieces)
 
 
-class _Export:
-    def __init__(self, with_location: bool) -> None:
-        self.with_location = with_location
-        self.resources = ExitStack()
-        self.folder = Path(self.resources.enter_context(TemporaryDirectory()))
-        self.tables = self.resources.enter_context(Spreadsheets(self.folder, in_memory=True))
-        self.pipe = _Pipe()
-        self.zip = self.resources.enter_context(ZipFile(self.pipe, "w"))
+class NotebookExport:
+    """One export: `add` each record, then call one `finish_` method, or `close` to give up."""
 
-    def write(self, name: str, data: bytes | str) -> None:
+    def __init__(self, with_location: bool) -> None:
+        self._with_location = with_location
+        self._resources = ExitStack()
+        self._folder = Path(self._resources.enter_context(TemporaryDirectory()))
+        self._tables = self._resources.enter_context(Spreadsheets(self._folder, in_memory=True))
+        self._pipe = _Pipe()
+        self._zip = self._resources.enter_context(ZipFile(self._pipe, "w"))
+
+    def add(self, record: Json, analysis: bytes, name: str = "", photo: bytes = b"", thumbnail: bytes = b"") -> bytes:
+        """Add a record to the tables, and with a `photo` to the backup too, as `name`. Gives the ZIP's next bytes."""
+        entry = record | json.loads(analysis)
+        if not self._with_location:
+            # With no time of change, the missing place will not erase the place that a notebook has.
+            entry["location"] = None
+            entry["changed"].pop("location", None)
+        result = entry["result"]
+        self._tables.add(entry | {"file": name or entry["file"], "error": None if result else "Not analysed yet."})
+        if photo:
+            self._write(f"records/{entry['id']}.json", json.dumps(entry, separators=(",", ":")))
+            self._write(f"photos/{name}", photo if self._with_location else without_location(photo))
+            if thumbnail:
+                self._write(f"records/{entry['id']}.jpg", thumbnail)
+            if result:
+                self._write(f"masks/{name}.mask.png", mask_png(result))
+                self._write(f"outlines/{name}.outline.svg", outline_svg(result))
+        return self._pipe.drain()
+
+    def finish_table(self, name: str) -> bytes:
+        """leaves.csv or leaves.xlsx."""
+        with self._resources:
+            self._tables.close()
+            return (self._folder / name).read_bytes()
+
+    def finish_backup(self, collections: list[Json], photos: dict[str, str]) -> bytes:
+        """The ZIP's last bytes."""
+        with self._resources:
+            self._tables.close()
+            for path in sorted(self._folder.iterdir()):
+                self._write(path.name, path.read_bytes())
+            index = {"format": BACKUP_FORMAT, "version": BACKUP_VERSION, "collections": collections, "photos": photos}
+            self._write(BACKUP_INDEX, json.dumps(index, indent=1))
+        return self._pipe.drain()
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def _write(self, name: str, data: bytes | str) -> None:
         """Text is compressed. Pictures and workbooks are so already."""
         member = ZipInfo(name, time.localtime()[:6])
         member.external_attr = 0o644 << 16
-        self.zip.writestr(member, data, ZIP_DEFLATED if isinstance(data, str) else ZIP_STORED, compresslevel=1)
-
-
-_running: dict[str, _Export] = {}
-
-
-def start(key: str, with_location: bool) -> None:
-    """Begin an export, and drop any that was cancelled."""
-    while _running:
-        _running.popitem()[1].resources.close()
-    _running[key] = _Export(with_location)
-
-
-def add(key: str, record: Json, analysis: bytes, name: str = "", photo: bytes = b"", thumbnail: bytes = b"") -> bytes:
-    """Add a record to the tables, and with a `photo` to the backup too, as `name`. Gives the ZIP's next bytes."""
-    export = _export(key)
-    entry = record | json.loads(analysis)
-    if not export.with_location:
-        # With no time of change, the missing place will not erase the place that a notebook has.
-        entry["location"] = None
-        entry["changed"].pop("location", None)
-    result = entry["result"]
-    export.tables.add(entry | {"file": name or entry["file"], "error": None if result else "Not analysed yet."})
-    if photo:
-        export.write(f"records/{entry['id']}.json", json.dumps(entry, separators=(",", ":")))
-        export.write(f"photos/{name}", photo if export.with_location else without_location(photo))
-        if thumbnail:
-            export.write(f"records/{entry['id']}.jpg", thumbnail)
-        if result:
-            export.write(f"masks/{name}.mask.png", mask_png(result))
-            export.write(f"outlines/{name}.outline.svg", outline_svg(result))
-    return export.pipe.drain()
-
-
-def finish_table(key: str, name: str) -> bytes:
-    """leaves.csv or leaves.xlsx."""
-    export = _export(key)
-    with _running.pop(key).resources:
-        export.tables.close()
-        return (export.folder / name).read_bytes()
-
-
-def finish_backup(key: str, collections: list[Json], photos: dict[str, str]) -> bytes:
-    """The ZIP's last bytes."""
-    export = _export(key)
-    with _running.pop(key).resources:
-        export.tables.close()
-        for path in sorted(export.folder.iterdir()):
-            export.write(path.name, path.read_bytes())
-        index = {"format": BACKUP_FORMAT, "version": BACKUP_VERSION, "collections": collections, "photos": photos}
-        export.write(BACKUP_INDEX, json.dumps(index, indent=1))
-    return export.pipe.drain()
-
-
-def _export(key: str) -> _Export:
-    if key not in _running:
-        raise ValueError("The export was interrupted. Try again.")
-    return _running[key]
+        self._zip.writestr(member, data, ZIP_DEFLATED if isinstance(data, str) else ZIP_STORED, compresslevel=1)

@@ -1,18 +1,41 @@
-"""An analysis as JSON, with the keys of each stage that has run, and as the files that go with it."""
+"""An analysis as JSON, with the keys of each stage that has run."""
 
 import json
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple, TypedDict
 from weakref import WeakKeyDictionary
 
 from leafseg_core.analysis import Analysis, Findings
-from leafseg_core.export.columns import Json, points_json
-from leafseg_core.export.png import mask_png
-from leafseg_core.export.svg import outline_svg
+from leafseg_core.export.columns import Json, Point, points_json
 from leafseg_core.outline import Leaf
 from leafseg_core.version import VERSION
 
-_written: WeakKeyDictionary[object, str] = WeakKeyDictionary()
+_PartWriter = Callable[[Any], Mapping[str, object]]
+
+
+class WarningJson(TypedDict):
+    code: str
+    message: str
+
+
+class PhotoJson(TypedDict):
+    version: str
+    width: int
+    height: int
+    plain_background: bool
+    warnings: list[WarningJson]
+
+
+class OutlineJson(TypedDict):
+    outline: list[Point]
+    holes: list[list[Point]]
+    area_px: float
+
+
+class ResultText(NamedTuple):
+    """`result_json`, already written out."""
+
+    text: str
 
 
 def result_json(analysis: Analysis) -> Json:
@@ -23,32 +46,28 @@ def result_json(analysis: Analysis) -> Json:
     return _photo_json(analysis) | {"leaves": leaves}
 
 
-def result_text(analysis: Analysis) -> str:
-    """`result_json` as text. The page asks after every stage, so each stage's thousands of points are written once."""
+class ResultWriter:
+    """Writes results as text. The page asks after every stage, so each stage's thousands of points are written once."""
 
-    def members(part: object, as_json: Callable[[Any], Json]) -> str:
-        if part not in _written:
-            _written[part] = compact(as_json(part))[1:-1]
-        return _written[part]
+    def __init__(self) -> None:
+        self._written: WeakKeyDictionary[object, str] = WeakKeyDictionary()
 
-    leaves = ("{" + ",".join(members(*part) for part in _parts(found)) + "}" for found in analysis.leaves)
-    return compact(_photo_json(analysis))[:-1] + ',"leaves":[' + ",".join(leaves) + "]}"
+    def write(self, analysis: Analysis) -> ResultText:
+        leaves = ("{" + ",".join(self._members(*part) for part in _parts(found)) + "}" for found in analysis.leaves)
+        return ResultText(compact(_photo_json(analysis))[:-1] + ',"leaves":[' + ",".join(leaves) + "]}")
+
+    def _members(self, part: object, as_json: _PartWriter) -> str:
+        if part not in self._written:
+            self._written[part] = compact(as_json(part))[1:-1]
+        return self._written[part]
 
 
 def compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False, check_circular=False)
 
 
-def outline_file(analysis: Analysis) -> str:
-    return outline_svg(result_json(analysis))
-
-
-def mask_file(analysis: Analysis) -> bytes:
-    return mask_png(result_json(analysis))
-
-
 def _photo_json(analysis: Analysis) -> Json:
-    result = {
+    result: PhotoJson = {
         "version": VERSION,
         "width": analysis.photo.width,
         "height": analysis.photo.height,
@@ -58,11 +77,11 @@ def _photo_json(analysis: Analysis) -> Json:
     if analysis.scaling:
         from leafseg_core.export.scale import scale_json
 
-        result |= scale_json(analysis.scaling)
-    return result
+        return {**result, **scale_json(analysis.scaling)}
+    return {**result}
 
 
-def _parts(found: Findings) -> Iterator[tuple[object, Callable[[Any], Json]]]:
+def _parts(found: Findings) -> Iterator[tuple[object, _PartWriter]]:
     """A stage's module is imported only once that stage has run, as in `analysis`."""
     yield found.leaf, _outline_json
     if found.structure:
@@ -79,7 +98,7 @@ def _parts(found: Findings) -> Iterator[tuple[object, Callable[[Any], Json]]]:
         yield found.shortlist, shortlist_json
 
 
-def _outline_json(leaf: Leaf) -> Json:
+def _outline_json(leaf: Leaf) -> OutlineJson:
     return {
         "outline": points_json(leaf.outline),
         "holes": [points_json(hole) for hole in leaf.holes],

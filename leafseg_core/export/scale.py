@@ -1,10 +1,13 @@
 """A photo's scale as JSON and as columns."""
 
+from typing import TypedDict
+
 import numpy as np
 
-from leafseg_core.export.columns import Column, Json, points_json
+from leafseg_core.export.columns import Column, Point, points_json
 from leafseg_core.scale.find import Scaling
 from leafseg_core.scale.plane import Scale
+from leafseg_core.scale.spec import Kind
 
 COLUMNS = (
     Column("scale_origin", "", "Where the scale came from: sheet, dots, a4, letter, dpi or ruler.", str),
@@ -12,7 +15,21 @@ COLUMNS = (
 )
 
 
-def scale_json(scaling: Scaling) -> Json:
+class ScaleBarJson(TypedDict):
+    cm: float
+    line: list[Point]
+
+
+class ScaleJson(TypedDict):
+    scale_origin: str | None
+    scale: str | None
+    scale_marks: list[Point]
+    scale_marks_kind: Kind
+    scale_bar: ScaleBarJson | None
+    scale_matrix: list[list[float]] | None
+
+
+def scale_json(scaling: Scaling) -> ScaleJson:
     """`scale_matrix` carries (x, y, 1) in the photo to centimetres on the leaf's plane, up to a common factor."""
     scale = scaling.scale
     return {
@@ -25,7 +42,7 @@ def scale_json(scaling: Scaling) -> Json:
     }
 
 
-def _bar(scale: Scale, outline: np.ndarray) -> Json:
+def _bar(scale: Scale, outline: np.ndarray) -> ScaleBarJson:
     """A round length laid under the leaf, to check the scale by eye."""
     (left, _), (right, bottom) = outline.min(axis=0), outline.max(axis=0)
     start, end = scale.to_cm(np.array([[left, bottom], [right, bottom]]))

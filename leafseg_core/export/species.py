@@ -1,8 +1,10 @@
 """A shortlist as JSON and as columns of the table."""
 
+from typing import TypedDict
+
 from leafseg_core.export.columns import Column, Json
 from leafseg_core.species.names import Names
-from leafseg_core.species.shortlist import Candidate, Shortlist
+from leafseg_core.species.shortlist import Candidate, Shortlist, Verdict
 
 COLUMNS = (
     Column("likeliest_species", "", "The first of the shortlist. A suggestion, unless `confident` is true.", str),
@@ -10,6 +12,26 @@ COLUMNS = (
     Column("confident", "", "The likeliest species is probable enough to be believed.", bool),
     Column("other_species", "", "The rest of the shortlist, likeliest first, between semicolons.", str),
 )
+
+
+class NamesJson(TypedDict):
+    label: str
+    name: str
+    common_name: str | None
+    genus: str | None
+
+
+class CandidateJson(NamesJson):
+    probability: float
+    reasons: list[str]
+    reasons_agree: list[bool]
+
+
+class ShortlistJson(TypedDict):
+    confident: bool
+    verdict: Verdict
+    genus: str | None
+    species: list[CandidateJson]
 
 
 def cells(leaf: Json) -> Json:
@@ -24,11 +46,11 @@ def cells(leaf: Json) -> Json:
     }
 
 
-def names_json(names: Names) -> Json:
+def names_json(names: Names) -> NamesJson:
     return {"label": names.label, "name": names.name, "common_name": names.common, "genus": names.genus}
 
 
-def _candidate_json(candidate: Candidate) -> Json:
+def _candidate_json(candidate: Candidate) -> CandidateJson:
     return {
         **names_json(candidate.names),
         "probability": round(candidate.probability, 4),
@@ -37,7 +59,7 @@ def _candidate_json(candidate: Candidate) -> Json:
     }
 
 
-def shortlist_json(shortlist: Shortlist) -> Json:
+def shortlist_json(shortlist: Shortlist) -> ShortlistJson:
     """The keys that a shortlist adds to a leaf's result."""
     return {
         "confident": shortlist.confident,

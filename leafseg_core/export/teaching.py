@@ -1,15 +1,13 @@
 """Species packs from analysed photos, and packs as the page shows them."""
 
-import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
 from leafseg_core.analysis import Analysis
-from leafseg_core.export.columns import Json
-from leafseg_core.export.species import names_json
+from leafseg_core.export.species import NamesJson, names_json
 from leafseg_core.species.example import Example, observe
 from leafseg_core.species.model import shipped_model
 from leafseg_core.species.names import Names, names_of
@@ -20,6 +18,27 @@ from leafseg_core.species.reasons import describe_build
 from leafseg_core.species.typical import typical_outline
 
 DRAWING_SIDE = 400
+
+
+class TaughtTree(TypedDict):
+    label: str
+    scientific: str
+    leaves: list[bytes]  # each from `leaf_pack`
+
+
+class SpeciesEntryJson(NamesJson):
+    build: str
+    drawing: str
+
+
+class CatalogueJson(TypedDict):
+    title: str
+    species: list[SpeciesEntryJson]
+
+
+class DrawingsJson(TypedDict, total=False):
+    own: str
+    typical: dict[str, str]
 
 
 def largest_leaf(analysis: Analysis, shape: tuple[int, int] = FRAME) -> Example:
@@ -44,27 +63,25 @@ def leaf_drawing(analysis: Analysis) -> str:
     return _path(typical_outline([largest_leaf(analysis).upright]))
 
 
-def join_packs(title: str, trees: Sequence[Mapping[str, Any]], packs: bytes) -> bytes:
-    """Each tree has a `label`, a `scientific` name, and the `sizes` of its leaves' packs, which lie end to end."""
-    stream, lessons = io.BytesIO(packs), []
+def join_packs(title: str, trees: Sequence[TaughtTree]) -> bytes:
+    lessons = []
     for tree in trees:
         names = names_of(tree["label"], tree["scientific"])
-        for size in tree["sizes"]:
-            lessons += [replace(lesson, names=names) for lesson in read_lessons(stream.read(size))[1]]
+        lessons += [replace(lesson, names=names) for leaf in tree["leaves"] for lesson in read_lessons(leaf)[1]]
     return write_pack(title, lessons)
 
 
-def catalogue(pack: bytes | None = None) -> Json:
+def catalogue(pack: bytes | None = None) -> CatalogueJson:
     """The species of a pack's file, or the built-in ones. Raises ValueError."""
     known = built_in_pack() if pack is None else read_pack(pack)
-    species = [
-        names_json(profile.names) | {"build": describe_build(profile.build), "drawing": _path(profile.outline)}
+    species: list[SpeciesEntryJson] = [
+        {**names_json(profile.names), "build": describe_build(profile.build), "drawing": _path(profile.outline)}
         for profile in known.profiles
     ]
     return {"title": known.title, "species": species}
 
 
-def drawings(analysis: Analysis, leaf: int) -> Json:
+def drawings(analysis: Analysis, leaf: int) -> DrawingsJson:
     """A leaf's own outline and its candidates' typical ones. They are kept out of results, which they would double."""
     shortlist = analysis.leaves[leaf].shortlist if leaf < len(analysis.leaves) else None
     if not shortlist:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import isnan
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypedDict, cast
 
-from leafseg_core.export.columns import Column, Json, points_json
+from leafseg_core.export.columns import Column, Json, Point, points_json
 from leafseg_core.traits.descriptors import FEATURES
 from leafseg_core.traits.measure import Organ, Traits
 
@@ -122,17 +122,44 @@ COLUMNS = tuple(trait.column for trait in TRAITS)
 LEAFLET_COLUMNS = tuple(trait.column for trait in LEAFLET_TRAITS)
 
 
+class SpansJson(TypedDict):
+    length: list[Point]
+    width: list[Point]
+
+
+class MeasuredJson(SpansJson):
+    junction: Point
+    stalk: list[Point] | None
+    teeth: list[Point]
+    is_gap: list[bool]
+    margins: list[list[Point]]
+    leaflets: list[SpansJson]
+
+
+class LeafletTraitsJson(TypedDict):
+    """A key for each of `LEAFLET_TRAITS`."""
+
+
+class TraitsJson(TypedDict):
+    """These, after a key for each of `TRAITS`."""
+
+    description: str | None
+    descriptors: dict[str, dict[str, float | None]]
+    leaflet_traits: list[LeafletTraitsJson]
+    measured: MeasuredJson
+
+
 def traits_json(traits: Traits) -> Json:
-    return {
-        **_cells(traits, TRAITS),
+    others: TraitsJson = {
         "description": str(traits.words) if traits.words else None,
         "descriptors": {
             name: {feature.name: _cell(value, float) for feature, value in zip(FEATURES[name], values, strict=True)}
             for name, values in traits.descriptors.sets.items()
         },
-        "leaflet_traits": [_cells(leaflet, LEAFLET_TRAITS) for leaflet in traits.leaflets],
+        "leaflet_traits": [cast(LeafletTraitsJson, _cells(leaflet, LEAFLET_TRAITS)) for leaflet in traits.leaflets],
         "measured": _drawing(traits),
     }
+    return {**_cells(traits, TRAITS), **others}
 
 
 def _cells(organ: Organ, table: tuple[Trait, ...]) -> Json:
@@ -145,7 +172,7 @@ def _cell(value: Any, kind: type) -> Any:
     return float(f"{value:.6g}") if kind is float else kind(value)
 
 
-def _drawing(traits: Traits) -> Json:
+def _drawing(traits: Traits) -> MeasuredJson:
     """Where each trait was taken, in the photo's pixels."""
     return {
         "junction": points_json(traits.parts.blade.base),

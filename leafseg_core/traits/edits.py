@@ -2,22 +2,29 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 Point = tuple[float, float]
 Points = tuple[Point, ...]
 
 
+class OpeningEdit(NamedTuple):
+    at: Point  # in or on the opening
+    is_gap: bool
+
+
 @dataclass(frozen=True)
 class TraitEdits:
     junctions: Points = ()  # where the blade meets the stalk; the last on a leaf holds
-    openings: tuple[tuple[Point, bool], ...] = ()  # a point in or on an opening, and whether that is a gap
+    openings: tuple[OpeningEdit, ...] = ()
     margins: tuple[Points, ...] = ()  # lines drawn where an eaten margin once ran
 
     @staticmethod
     def from_json(edits: Mapping[str, Any] | None) -> "TraitEdits":
         edits = edits or {}
-        openings = tuple((_points([each["at"]])[0], bool(each["is_gap"])) for each in edits.get("openings", ()))
+        openings = tuple(
+            OpeningEdit(_points([each["at"]])[0], bool(each["is_gap"])) for each in edits.get("openings", ())
+        )
         return TraitEdits(_points(edits.get("junctions", ())), openings, tuple(map(_points, edits.get("margins", ()))))
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from leafseg_core import analyze
 from leafseg_core.analysis import Edits, advance
-from leafseg_core.export.result import result_json, result_text
+from leafseg_core.export.result import ResultWriter, result_json
 from leafseg_core.imaging.photo import as_photo
 from tests import pictures
 
@@ -34,9 +34,10 @@ def test_an_edit_redoes_only_what_it_affects_and_ends_as_a_fresh_run_does():
     assert scaled.leaves[0].traits is None
 
     stroke = {"points": [[400, 250]], "radius": 12, "is_leaf": False}
+    writer = ResultWriter()
     for edits in (Edits(scale=SCALE), Edits.from_json({"scale": SCALE, "strokes": [stroke]}), Edits()):
         scaled = advance(PHOTO, edits, "traits", previous=scaled)
-        assert json.loads(result_text(scaled)) == result_json(advance(PHOTO, edits, "traits"))
+        assert json.loads(writer.write(scaled).text) == result_json(advance(PHOTO, edits, "traits"))
 
 
 def test_a_stroke_on_one_leaf_keeps_the_work_on_the_others():

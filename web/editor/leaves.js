@@ -2,7 +2,6 @@
 import { nothing, svg } from "lit-html";
 import { boxOf, contains, label, leafPath } from "./marks.js";
 
-/** @typedef {import("../types.js").Leaf} Leaf */
 /** @typedef {import("../types.js").Point} Point */
 
 export const appearance = {
@@ -32,7 +31,7 @@ export function drawLeaves({ leaves, width, height }, selected, unit, look, test
 
 /**
  * The index of the leaf under a point, or -1.
- * @param {Leaf[]} leaves
+ * @param {{outline: Point[]}[]} leaves
  * @param {Point} point
  */
 export const leafAt = (leaves, point) => leaves.findLastIndex((leaf) => contains(leaf.outline, point));

@@ -1,6 +1,6 @@
 // One photo, its edits, and the results that follow from them. Needs no screen.
 import { decodePhoto } from "../photos/decode.js";
-import { PythonPhoto, quickOutline } from "../python/client.js";
+import { forwarding, PythonPhoto, quickOutline } from "../python/client.js";
 import { registry } from "../shell/registry.js";
 
 /** @typedef {import("../photos/decode.js").DecodedPhoto} DecodedPhoto */
@@ -15,11 +15,6 @@ import { registry } from "../shell/registry.js";
  * @property {"camera" | "file" | "example"} [source]
  * @property {any} [record] The notebook's record, if the photo came from there.
  */
-
-/** @type {Stage[]} */
-const STAGES = ["outline", "leaflets", "traits", "species"];
-/** @type {Record<string, Stage>} The first stage that each kind of edit affects. */
-const AFFECTS = { leaflets: "leaflets", scale: "traits", traits: "traits" };
 
 /** Fires "change" whenever there is something new to show, and "settled" when the results are complete. */
 export class Session extends EventTarget {
@@ -124,18 +119,13 @@ export class Session extends EventTarget {
     while (this.#working) await this.#working;
   }
 
-  /**
-   * Calls `leafseg_core.<name>(analysis, **keywords)`.
-   * @param {string} name
-   * @param {Record<string, unknown>} [keywords]
-   * @returns {Promise<any>}
-   */
-  async call(name, keywords = {}) {
+  /** @type {import("../python/client.js").PhotoBridge} The bridge's methods about this photo. They wait for its results. */
+  python = forwarding(async (method, keywords) => {
     if (this.#pixels?.isLost) this.refresh();
     await this.settled();
     if (!this.#pixels || !this.has("outline")) throw this.error ?? new Error("The photo is closed.");
-    return this.#pixels.call(name, keywords);
-  }
+    return this.#pixels.call(method, keywords);
+  });
 
   close() {
     this.#isClosed = true;
@@ -159,9 +149,10 @@ export class Session extends EventTarget {
 
   /** @param {Edits} edits */
   #adopt(edits) {
-    const changed = Object.keys({ ...this.edits, ...edits }).filter((key) => edits[key] !== this.edits[key]);
+    const keys = /** @type {(keyof Edits)[]} */ (Object.keys(REDOES));
+    const changed = keys.filter((key) => edits[key] !== this.edits[key]);
     this.edits = edits;
-    this.#redoFrom(Math.min(...changed.map((key) => STAGES.indexOf(AFFECTS[key] ?? "outline"))));
+    this.#redoFrom(Math.min(...changed.map((key) => STAGES.indexOf(REDOES[key]))));
   }
 
   /** @param {number} stage */

@@ -1,7 +1,7 @@
 // Records to files: the tables, and the ZIP that is also the backup. Python makes the files in it.
 /// <reference lib="es2024.arraybuffer" />
 
-import { callPython } from "../python/client.js";
+import { python } from "../python/client.js";
 import { fileName } from "../ui/save.js";
 import { readStored } from "./lookup.js";
 
@@ -22,41 +22,41 @@ const SPILL_BYTES = 2 ** 21;
  * @param {"leaves.csv" | "leaves.xlsx"} name
  */
 export async function tableFile(job, name) {
-  const call = await start(job);
+  const key = await start(job);
   for (const [done, record] of job.records.entries()) {
     job.onProgress(done);
-    await call("add", outgoing(record, await readStored("figures", record.id), job));
+    await add({ job: key, ...outgoing(record, await readStored("figures", record.id), job) });
   }
-  return new Blob([await call("finish_table", { name })]);
+  return new Blob([await python.finish_table({ job: key, name })]);
 }
 
 /** @param {Export} job */
 export async function backupFile(job) {
-  const [call, zip, photos] = [await start(job), new Spool(), photoNames(job)];
+  const [key, zip, photos] = [await start(job), new Spool(), photoNames(job)];
   for (const [done, record] of job.records.entries()) {
     job.onProgress(done);
     const [photo, thumbnail] = [await readStored("photos", record.id), await readStored("thumbnails", record.id)];
     const pictures = { name: photos[record.id], photo: new Uint8Array(photo), thumbnail: new Uint8Array(thumbnail) };
-    zip.add(await call("add", { ...outgoing(record, await readStored("analyses", record.id), job), ...pictures }));
+    zip.add(await add({ job: key, ...outgoing(record, await readStored("analyses", record.id), job), ...pictures }));
   }
   const used = job.collections.filter(({ id }) => job.records.some((record) => record.collection_id === id));
   const collections = used.map(({ id, name, next_id }) => ({ id, name, next_id }));
-  zip.add(await call("finish_backup", { collections, photos }));
+  zip.add(await python.finish_backup({ job: key, collections, photos }));
   return zip.blob();
 }
 
 /**
- * Starts an export, and gives the way to call `export.notebook` about it.
+ * Starts an export in Python, and gives its key.
  * @param {Export} job
  */
 async function start({ withLocation }) {
   const key = crypto.randomUUID();
-  /** @type {(name: string, keywords: Record<string, unknown>) => Promise<Uint8Array<ArrayBuffer>>} */
-  const call = (name, keywords) =>
-    callPython(`export.notebook.${name}`, { key, ...keywords }).finally(() => Object.values(keywords).forEach(free));
-  await call("start", { with_location: withLocation });
-  return call;
+  await python.start_export({ job: key, with_location: withLocation });
+  return key;
 }
+
+/** @param {import("../python/client.js").Keywords["export_record"]} keywords Its bytes are freed. */
+const add = (keywords) => python.export_record(keywords).finally(() => Object.values(keywords).forEach(free));
 
 /**
  * @param {LeafRecord} record

@@ -29,7 +29,7 @@ export class Keeper extends EventTarget {
   #stored = { edits: null, hasResult: false };
   /** Only looking at an old record must not replace its result with a newer version's. */
   #mayReplaceResult = false;
-  /** @type {{result: unknown, edits: object, thumbnail: ArrayBuffer} | undefined} */
+  /** @type {import("./records.js").Analysis & {thumbnail: ArrayBuffer} | undefined} */
   #settled;
   /** @type {Promise<void> | undefined} */
   #code;
@@ -47,7 +47,7 @@ export class Keeper extends EventTarget {
     session.addEventListener("change", () => this.#takeTurn(false));
     session.addEventListener("settled", () => {
       // Taken now, since the session's pixels may be gone when the write's turn comes.
-      const { result, edits, photo } = session;
+      const { result = null, edits, photo } = session;
       this.#settled = { result, edits, thumbnail: drawThumbnail(photo, result?.leaves ?? []) };
       this.#readCode();
       this.#takeTurn(false);

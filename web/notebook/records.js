@@ -7,7 +7,9 @@ import { withZone } from "./time.js";
 
 /** @typedef {import("./database.js").LeafRecord} LeafRecord */
 /** @typedef {import("./database.js").Transaction} Transaction */
-/** @typedef {{edits: any, result: any}} Analysis The result is null until the edits have been computed. */
+/** @typedef {import("../types.js").Edits} Edits */
+/** @typedef {import("../types.js").Result} Result */
+/** @typedef {{edits: Edits, result: Result | null}} Analysis The result is null until the edits have been computed. */
 
 /** What a user can change, apart from the analysis. */
 export const FIELDS = /** @type {const} */ ([
@@ -233,13 +235,12 @@ export async function putAnalysis(transaction, id, analysis, thumbnail) {
 }
 
 /**
- * @param {any} result
+ * @param {Result | null} result
  * @returns {import("./database.js").Summary | null}
  */
 export function summarise(result) {
   if (!result) return null;
-  /** @type {any[]} */
-  const leaves = result.leaves;
+  const { leaves } = result;
   const hasScale = leaves.every((leaf) => typeof leaf.area_cm2 === "number");
   return {
     areas: leaves.map((leaf) => Number(hasScale ? leaf.area_cm2 : leaf.area_px)),

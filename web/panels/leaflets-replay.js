@@ -17,7 +17,7 @@ export const replayFrame = ({ leaf }) =>
 /** @param {View} view */
 export async function startReplay(view) {
   /** @type {Frame[]} */
-  const fit = await view.session.call("export.leaflets.replay_json", { leaf: view.leafIndex });
+  const fit = await view.session.python.leaflet_replay({ leaf: view.leafIndex });
   const frames = [...fit, { stage: "contours" }];
   /** @param {number} index */
   const show = (index) => {

@@ -13,10 +13,11 @@ import "./leaflets.css";
 
 /** @typedef {import("../types.js").View} View */
 /** @typedef {import("../types.js").Point} Point */
-/** @typedef {import("../types.js").Leaf & {base: Point, apex: Point}} Leaflet */
-/** @typedef {{added: Point[], removed: Point[], confirmed: Point[], arrangements: [Point, string][]}} LeafletEdits */
+/** @typedef {import("../python/core.js").Leaflet} Leaflet */
+/** @typedef {Required<import("../python/core.js").LeafletEdits>} LeafletEdits */
+/** @typedef {import("../types.js").Leaf["arrangement"]} Arrangement */
 
-/** @type {Record<string, [name: string, meaning: string]>} */
+/** @type {Record<Arrangement, [name: string, meaning: string]>} */
 const ARRANGEMENTS = {
   simple: ["Simple", "One blade, lobed or not."],
   trifoliate: ["Trifoliate", "Three leaflets on one stalk."],
@@ -59,7 +60,7 @@ function summary(view) {
   return isCompound(view) && leaflet_count ? `${leaflet_count} leaflets` : ARRANGEMENTS[arrangement][0];
 }
 
-/** The user's word replaces their earlier taps on this leaf. @type {(view: View, name: string) => void} */
+/** The user's word replaces their earlier taps on this leaf. @type {(view: View, name: Arrangement) => void} */
 function setArrangement(view, name) {
   const { added, removed, confirmed, arrangements } = editsOf(view);
   /** @param {Point} point */
@@ -117,7 +118,7 @@ addPanel({
     return html`<div class="row">
         <h2 class="grow leaflet-count" data-testid="leaflet-count">${summary(view)}</h2>
         <select class="leaflet-arrangement" aria-label="Arrangement"
-          @change=${(/** @type {{target: HTMLSelectElement}} */ event) => setArrangement(view, event.target.value)}>
+          @change=${(/** @type {{target: {value: Arrangement}}} */ event) => setArrangement(view, event.target.value)}>
           ${Object.entries(ARRANGEMENTS).map(
             ([value, [name]]) => html`<option value=${value} .selected=${live(value === arrangement)}>${name}</option>`,
           )}

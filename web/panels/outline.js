@@ -106,13 +106,14 @@ addPanel({
   },
 });
 
-for (const [label, maker, ending, type] of [
-  ["Outline (SVG)", "outline_file", "outline.svg", "image/svg+xml"],
-  ["Mask (PNG)", "mask_file", "mask.png", "image/png"],
-]) {
-  addDownload({
-    label,
-    save: async (session) =>
-      saveFile(new File([await session.call(`export.result.${maker}`)], `${session.file.name}.${ending}`, { type })),
-  });
-}
+addDownload({
+  label: "Outline (SVG)",
+  save: async ({ python, file }) =>
+    saveFile(new File([await python.outline_file()], `${file.name}.outline.svg`, { type: "image/svg+xml" })),
+});
+
+addDownload({
+  label: "Mask (PNG)",
+  save: async ({ python, file }) =>
+    saveFile(new File([await python.mask_file()], `${file.name}.mask.png`, { type: "image/png" })),
+});

@@ -6,8 +6,8 @@ import { openDialog } from "../ui/dialog.js";
 import { icon } from "../ui/icon.js";
 import { saveFile } from "../ui/save.js";
 
-/** @typedef {"sheet" | "dots" | "a4" | "letter" | "dpi" | "ruler"} Kind */
-/** @typedef {{kind: Kind, size?: number | null, check_cm?: number | null, marks?: import("../types.js").Point[]}} Spec */
+/** @typedef {import("../python/core.js").ScaleSpec & {kind: Kind}} Spec */
+/** @typedef {import("../python/core.js").Scale["scale_marks_kind"]} Kind */
 /** @typedef {{key: "size" | "check_cm", label: string, min: number, max: number, blank?: string}} Figure */
 
 const STORAGE_KEY = "leafseg:scale";

@@ -19,7 +19,7 @@ const SCALE_WARNING = /^(scale|sheet)-|^leaf-on-marks$/;
 let tapped;
 
 /** @param {View} view @returns {Spec} */
-const specOf = ({ edits }) => edits.scale ?? { kind: "sheet" };
+const specOf = ({ edits }) => ({ kind: "sheet", ...edits.scale });
 
 /** A ruler has no marks until they are tapped, so it asks at once. @param {View} view */
 function tapsSoFar(view) {

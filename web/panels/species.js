@@ -11,8 +11,8 @@ import "./species.css";
 
 /** @typedef {import("../types.js").View} View */
 /** @typedef {import("../types.js").Leaf} Leaf */
-/** @typedef {import("../teach/parts.js").Named & {probability: number, reasons: string[], reasons_agree: boolean[]}} Candidate */
-/** @typedef {{own?: string, typical?: Record<string, string>}} Drawings */
+/** @typedef {import("../python/core.js").Candidate} Candidate */
+/** @typedef {import("../python/core.js").Drawings} Drawings */
 
 /** @type {WeakMap<Leaf, Promise<Drawings>>} */
 const drawn = new WeakMap();
@@ -32,7 +32,7 @@ function genusName({ genus, species }) {
   const members = species.filter((/** @type {Candidate} */ one) => one.genus === genus);
   const [word, ...others] = new Set(members.map((/** @type {Candidate} */ one) => one.common_name?.split(" ").at(-1)));
   const isShared = word && others.length === 0 && members.length > 1;
-  return everydayName({ name: genus, genus, common_name: isShared ? String(word) : null });
+  return everydayName({ name: String(genus), genus, common_name: isShared ? String(word) : null });
 }
 
 /** @type {(leaf: Leaf) => [title: string, advice: string]} */
@@ -57,7 +57,7 @@ const percent = (probability) => (probability < 0.01 ? "<1%" : `${Math.min(99, M
 
 /** @param {View} view */
 function drawings({ session, leaf, leafIndex }) {
-  const known = drawn.get(leaf) ?? session.call("export.teaching.drawings", { leaf: leafIndex }).catch(() => ({}));
+  const known = drawn.get(leaf) ?? session.python.species_drawings({ leaf: leafIndex }).catch(() => ({}));
   drawn.set(leaf, known);
   return known;
 }

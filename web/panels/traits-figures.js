@@ -1,7 +1,12 @@
 // A leaf's figures as text: the main ones first, the rest and the leaflets' on request.
 import { html, nothing } from "lit-html";
 
-/** @typedef {Record<string, any>} Organ A leaf or a leaflet, as in the result. */
+/** @typedef {import("../types.js").Leaf} Leaf */
+/** @typedef {import("../python/core.js").LeafletTraits} Leaflet */
+/**
+ * @template Organ
+ * @typedef {{[Key in keyof Organ]: Key extends `${infer Name}_px` ? Name : never}[keyof Organ]} SizeOf
+ */
 
 /** @param {number} value */
 const number = (value) =>
@@ -15,12 +20,14 @@ const percent = (value) => (value === null ? "" : `${value.toLocaleString(undefi
 
 /**
  * In centimetres where there is a scale; empty where the trait is missing.
+ * @template {Leaf | Leaflet} Organ
  * @param {Organ} organ
- * @param {string} name
+ * @param {SizeOf<Organ>} name
  * @param {"cm" | "cm2"} [unit]
  */
 export function amount(organ, name, unit = "cm") {
-  const [cm, px, power] = [organ[`${name}_${unit}`], organ[`${name}_px`], unit === "cm2" ? "²" : ""];
+  const [cm, px] = [unit, "px"].map((ending) => /** @type {number | null} */ (Reflect.get(organ, `${name}_${ending}`)));
+  const power = unit === "cm2" ? "²" : "";
   if (px === null) return "";
   return cm === null ? `${number(Math.round(px))} px${power}` : `${number(cm)} cm${power}`;
 }
@@ -32,7 +39,7 @@ const facts = (rows) =>
   )}</dl>`;
 
 /**
- * @param {Organ} leaf
+ * @param {Leaf} leaf
  * @param {unknown} tools Shown between the main figures and the rest.
  */
 export function figures(leaf, tools) {
@@ -54,12 +61,12 @@ export function figures(leaf, tools) {
       ["With holes", amount(leaf, "area_with_holes", "cm2")],
       ["Gaps", leaf.gaps_px && amount(leaf, "gaps", "cm2")],
       ["Perimeter", amount(leaf, "perimeter")],
-      ["Solidity", number(leaf.solidity)],
-      ["Circularity", number(leaf.circularity)],
+      ["Solidity", leaf.solidity && number(leaf.solidity)],
+      ["Circularity", leaf.circularity && number(leaf.circularity)],
       ["Base angle", leaf.base_angle && `${Math.round(leaf.base_angle)}°`],
       ["Apex angle", leaf.apex_angle && `${Math.round(leaf.apex_angle)}°`],
-      ["Lobes", Math.round(leaf.lobes)],
-      ["Teeth", Math.round(leaf.teeth)],
+      ["Lobes", Math.round(leaf.lobes ?? 0)],
+      ["Teeth", Math.round(leaf.teeth ?? 0)],
       ["Mean colour", leaf.mean_colour && swatch(leaf.mean_colour)],
     ])}</details>
     ${leaf.leaflet_traits.length ? leafletTable(leaf.leaflet_traits) : nothing}`;
@@ -68,7 +75,7 @@ export function figures(leaf, tools) {
 /** @param {string} colour */
 const swatch = (colour) => html`<span class="swatch" style="background: ${colour}"></span>${colour}`;
 
-/** @param {Organ[]} leaflets */
+/** @param {Leaflet[]} leaflets */
 const leafletTable = (leaflets) => html`<details><summary>Each leaflet</summary>
   <table class="leaflet-figures">
     <thead><tr>${["No.", "Area", "Length", "Width", "Eaten"].map((head) => html`<th scope="col">${head}</th>`)}</tr></thead>

@@ -69,7 +69,7 @@ addPanel({
     const { holes, measured } = view.leaf;
     const { length, width, stalk, teeth, leaflets, is_gap, margins, junction } = measured;
     /** @type {Point[][]} */
-    const ofLeaflets = leaflets.flatMap((/** @type {any} */ leaflet) => [leaflet.length, leaflet.width]);
+    const ofLeaflets = leaflets.flatMap((leaflet) => [leaflet.length, leaflet.width]);
     const isSmall = Math.hypot(length[1][0] - length[0][0], length[1][1] - length[0][1]) < LABELLED_FROM * view.unit;
     return svg`<g class="measured">
       <path class="line hole" d=${ringsPath(holes.filter((_, index) => !is_gap[index]))} />

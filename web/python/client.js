@@ -4,6 +4,14 @@ import { readPixels } from "../photos/canvas.js";
 import { Interpreter } from "./interpreter.js";
 
 /** @typedef {import("../photos/decode.js").DecodedPhoto} Photo */
+/** @typedef {import("./core.js").Bridge} Bridge */
+/** @typedef {{[M in keyof Bridge]: Parameters<Bridge[M]>[0]}} Keywords */
+/**
+ * The bridge's methods that take a photo's `key`, without it.
+ * @typedef {{[M in keyof Bridge as Keywords[M] extends {key: number} ? M : never]:
+ *   (...keywords: keyof Keywords[M] extends "key" ? [] : [Omit<Keywords[M], "key">]) => ReturnType<Bridge[M]>
+ * }} PhotoBridge
+ */
 
 /** Fires "change" as Python downloads, starts or fails to. */
 export const engine = Object.assign(new EventTarget(), {
@@ -51,70 +59,81 @@ export function setPacks(files) {
 }
 
 /**
- * Calls `leafseg_core.<name>(**keywords)`.
- * @param {string} name
- * @param {Record<string, unknown>} [keywords] JSON values, or Uint8Arrays, which arrive as bytes.
- * @returns {Promise<any>} The function's JSON value, or its bytes as a Uint8Array.
+ * An object with every method of a type, all of which go to `call`.
+ * @template Methods
+ * @param {(method: string, keywords?: object) => Promise<unknown>} call
  */
-export const callPython = (name, keywords = {}) => call(interpreter(), name, keywords);
+export const forwarding = (call) =>
+  /** @type {Methods} */ (
+    new Proxy({}, { get: (_, method) => (/** @type {object} */ keywords) => call(String(method), keywords) })
+  );
+
+/** @type {Bridge} The methods of `leafseg_core.bridge.Bridge`. For those about one photo, use `session.python`. */
+export const python = forwarding((method, keywords) => invokeEquipped(interpreter(), method, keywords));
+
+/**
+ * The bridge without the wait for the species model. It takes over the bytes that it is given, to save a copy.
+ * @param {Interpreter} worker
+ * @returns {Bridge}
+ */
+const direct = (worker) => forwarding((method, keywords) => invoke(worker, method, keywords, true));
 
 /** A photo's pixels inside one interpreter. */
 export class PythonPhoto {
   #key = ++lastKey;
-  #python = interpreter();
-
+  #worker = interpreter();
   #opened;
 
   /** @param {Photo} photo Its `rgba` is handed over, not copied. After a crash, the bitmap is read again. */
   constructor({ rgba, bitmap, width, height, dpi }) {
-    const { data, width: columns } = rgba.data.length ? rgba : readPixels(bitmap, bitmap);
-    this.#opened = this.#python.run((api) =>
-      api.invoke("open", this.#key, transfer(data, [data.buffer]), columns, width, height, dpi ?? undefined),
-    );
+    const pixels = pixelsOf(rgba.data.length ? rgba : readPixels(bitmap, bitmap));
+    this.#opened = direct(this.#worker).open({ key: this.#key, ...pixels, width, height, dpi: dpi ?? null });
   }
 
   get isLost() {
-    return this.#python.isDead;
+    return this.#worker.isDead;
   }
 
   /**
    * @param {import("../types.js").Edits} edits
    * @param {import("../types.js").Stage} until
-   * @returns {Promise<import("../types.js").Result>}
    */
   async advance(edits, until) {
-    const text = JSON.stringify(edits);
-    const advance = () => this.#python.run((api) => api.invoke("advance", this.#key, text, until));
+    const advance = () => direct(this.#worker).advance({ key: this.#key, edits, until });
     // The worker takes calls in order, so this one need not wait for the answer to "open".
     const [, result] = await Promise.all([
       this.#opened,
-      until === "species" ? equip(this.#python).then(advance) : advance(),
+      until === "species" ? equip(this.#worker).then(advance) : advance(),
     ]);
-    return JSON.parse(result);
+    return result;
   }
 
   /**
-   * @param {string} name
-   * @param {Record<string, unknown>} keywords
+   * @param {string} method
+   * @param {object} [keywords]
    */
-  call(name, keywords) {
-    return call(this.#python, name, keywords, this.#key);
+  call(method, keywords) {
+    return invokeEquipped(this.#worker, method, { ...keywords, key: this.#key });
   }
 
   close() {
-    // A dead worker has nothing left to free.
-    this.#python.run((api) => api.invoke("close", this.#key)).catch(() => {});
+    direct(this.#worker)
+      .close({ key: this.#key })
+      .catch(() => {}); // a dead worker has nothing left to free
   }
 }
 
 /**
  * The outline of one frame of the live view.
  * @param {ImageData} frame
- * @returns {Promise<import("../types.js").Result>}
  */
-export async function aim({ data, width }) {
-  return JSON.parse(await interpreter().run((api) => api.invoke("aim", transfer(data, [data.buffer]), width)));
-}
+export const aim = (frame) => direct(interpreter()).aim(pixelsOf(frame));
+
+/** @param {{data: ImageData["data"], width: number}} image */
+const pixelsOf = ({ data, width }) => ({
+  rgba: new Uint8Array(data.buffer, data.byteOffset, data.length),
+  columns: width,
+});
 
 /**
  * The outline alone, from a small copy.
@@ -131,28 +150,44 @@ export async function quickOutline(photo, edits) {
 }
 
 /**
- * @param {Interpreter} python
- * @param {string} name
- * @param {Record<string, unknown>} keywords
- * @param {number} [key]
+ * @param {Interpreter} worker
+ * @param {string} method
+ * @param {object} [keywords]
  */
-async function call(python, name, keywords, key) {
-  await equip(python);
-  /** @param {boolean} binary */
-  const part = (binary) =>
-    Object.fromEntries(Object.entries(keywords).filter(([, value]) => value instanceof Uint8Array === binary));
-  const answer = await python.run((api) => api.invoke("call", name, JSON.stringify(part(false)), part(true), key));
+async function invokeEquipped(worker, method, keywords) {
+  await equip(worker);
+  return invoke(worker, method, keywords);
+}
+
+/**
+ * @param {Interpreter} worker
+ * @param {string} method
+ * @param {object} [keywords]
+ * @param {boolean} [takesBytes]
+ */
+async function invoke(worker, method, keywords = {}, takesBytes = false) {
+  /** @type {import("./core.js").Bytes[]} */
+  const buffers = [];
+  const text = JSON.stringify(keywords, (_, value) =>
+    value instanceof Uint8Array ? { $bytes: buffers.push(/** @type {typeof buffers[0]} */ (value)) - 1 } : value,
+  );
+  if (takesBytes)
+    transfer(
+      buffers,
+      buffers.map(({ buffer }) => buffer),
+    );
+  const answer = await worker.run(async (api) => api.invoke(method, text, buffers));
   return typeof answer === "string" ? JSON.parse(answer) : answer;
 }
 
 /**
  * Gives an interpreter what the first outline did not need.
- * @param {Interpreter} python
+ * @param {Interpreter} worker
  */
-async function equip(python) {
-  const has = equipment.get(python) ?? {};
-  equipment.set(python, has);
-  has.extras ??= python
+async function equip(worker) {
+  const has = equipment.get(worker) ?? {};
+  equipment.set(worker, has);
+  has.extras ??= worker
     .run((api) => api.loadExtras())
     .catch((error) => {
       has.extras = undefined;
@@ -162,6 +197,6 @@ async function equip(python) {
   await has.extras;
   const wanted = packs;
   if (has.packs === wanted) return;
-  await python.run((api) => api.invoke("set_packs", wanted));
+  await invoke(worker, "set_packs", { packs: wanted });
   has.packs = wanted;
 }

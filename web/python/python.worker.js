@@ -4,18 +4,19 @@ import { boot, loadExtras } from "./boot.js";
 
 /** @type {import("pyodide").PyodideAPI} */
 let pyodide;
-/** @type {any} */
-let bridge;
+/** @type {import("pyodide/ffi").PyCallable} */
+let callBridge;
 
 /**
- * Calls a method of the bridge, and frees every proxy that the call made.
+ * Calls a method of the bridge, as `Bridge.__call__` describes, and frees what the call made.
  * @param {string} method
- * @param {...unknown} values
+ * @param {string} keywords
+ * @param {Uint8Array<ArrayBuffer>[]} buffers
+ * @returns {string | Uint8Array}
  */
-function invoke(method, ...values) {
-  const converted = values.map((value) => (value && typeof value === "object" ? pyodide.toPy(value) : value));
+function invoke(method, keywords, buffers) {
   try {
-    const answer = bridge[method](...converted);
+    const answer = callBridge(method, keywords, buffers);
     if (!(answer instanceof pyodide.ffi.PyBuffer)) return answer;
     const bytes = answer.toJs();
     answer.destroy();
@@ -23,12 +24,8 @@ function invoke(method, ...values) {
   } catch (error) {
     throw explained(/** @type {Error} */ (error));
   } finally {
-    for (const value of converted) if (value instanceof pyodide.ffi.PyProxy) value.destroy();
-    // A call's bytes are this worker's own copies. Left to the collector, an export's would pile up by tens of MB.
-    if (method === "call") {
-      for (const { buffer } of Object.values(/** @type {object} */ (values[2])))
-        buffer.detached || buffer.transfer?.(0);
-    }
+    // These are this worker's own copies. Left to the collector, an export's would pile up by tens of MB.
+    for (const { buffer } of buffers) buffer.detached || buffer.transfer?.(0);
   }
 }
 
@@ -55,7 +52,10 @@ const api = {
   /** @param {(loaded: number, total: number) => void} onProgress */
   async start(onProgress) {
     pyodide = await boot(onProgress);
-    bridge = pyodide.runPython("from leafseg_core.bridge import Bridge; Bridge()");
+    callBridge = pyodide.runPython(`
+from leafseg_core.bridge import Bridge
+bridge = Bridge()
+lambda method, keywords, buffers: bridge(method, keywords, [buffer.to_bytes() for buffer in buffers])`);
     Object.assign(self, { pyodide }); // for profiling, from the console or from bench/
   },
 

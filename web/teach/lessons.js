@@ -2,7 +2,7 @@
 import { Session } from "../editor/session.js";
 import { listCollections } from "../notebook/collections.js";
 import { findRecords, readAnalysis, readPhoto } from "../notebook/lookup.js";
-import { callPython } from "../python/client.js";
+import { python } from "../python/client.js";
 import { changePack, readFile } from "./store.js";
 
 /** @typedef {import("./store.js").Tree} Tree */
@@ -39,8 +39,8 @@ export async function learn(packId, { id, treeId, fetch }) {
     await session.settled();
     if (session.error) throw new Error(`${file.name}: ${session.error.message}`);
     if (!session.result?.leaves.length) throw new Error(`${file.name}: no leaf was found, so it was left out.`);
-    const bytes = await session.call("export.teaching.leaf_pack");
-    const drawing = await session.call("export.teaching.leaf_drawing");
+    const bytes = await session.python.leaf_pack();
+    const drawing = await session.python.leaf_drawing();
     const leaf = { id, drawing, doubt: session.result.warnings[0]?.message ?? "" };
     await changeTree(packId, treeId, ({ leaves }) => ({ leaves: [...leaves, leaf] }), { [id]: bytes });
   } finally {
@@ -87,14 +87,9 @@ export async function finishPack({ id, title, trees = [] }) {
   const taught = trees.filter(({ leaves }) => leaves.length);
   if (taught.some(({ label }) => !label)) throw new Error("Give each tree a name first.");
   const files = await Promise.all(taught.map(({ leaves }) => Promise.all(leaves.map((leaf) => readFile(leaf.id)))));
-  const bytes = await callPython("export.teaching.join_packs", {
+  const bytes = await python.join_packs({
     title,
-    trees: taught.map(({ label, scientific }, i) => ({
-      label,
-      scientific,
-      sizes: files[i].map(({ length }) => length),
-    })),
-    packs: new Uint8Array(await new Blob(files.flat()).arrayBuffer()),
+    trees: taught.map(({ label, scientific }, i) => ({ label, scientific, leaves: files[i] })),
   });
   const species = new Set(taught.map(({ label, scientific }) => scientific || label)).size;
   await changePack(id, (pack) => ({ ...pack, species, in_use: true, outdated: false }), { [id]: bytes });

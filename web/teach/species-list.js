@@ -4,7 +4,7 @@ import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 import { until } from "lit-html/directives/until.js";
 import { FileInput, GraduationCap, Pencil, Share2, Trash2 } from "lucide-static";
-import { callPython } from "../python/client.js";
+import { python } from "../python/client.js";
 import { confirmDialog } from "../ui/dialog.js";
 import { icon, iconButton } from "../ui/icon.js";
 import { failure } from "../ui/notice.js";
@@ -65,10 +65,7 @@ async function readEntries() {
   /** @type {Map<string, Entry>} */
   const byName = new Map();
   for (const pack of packsInUse()) {
-    const { species } = await callPython(
-      "export.teaching.catalogue",
-      isBuiltIn(pack) ? {} : { pack: await readFile(pack.id) },
-    );
+    const { species } = await python.catalogue(isBuiltIn(pack) ? {} : { pack: await readFile(pack.id) });
     for (const entry of species) byName.set(entry.name, { ...entry, isTaught: !isBuiltIn(pack) });
   }
   return [...byName.values()].sort((a, b) => Number(b.isTaught) - Number(a.isTaught) || a.name.localeCompare(b.name));
@@ -123,7 +120,7 @@ async function importPack(file) {
   try {
     if (file.size > LARGEST_FILE) throw new Error("This file is too large for a species pack.");
     const bytes = new Uint8Array(await file.arrayBuffer());
-    const { title, species } = await callPython("export.teaching.catalogue", { pack: bytes });
+    const { title, species } = await python.catalogue({ pack: bytes });
     // Named by its contents, so that importing it twice keeps one.
     const id = new Uint32Array(await crypto.subtle.digest("SHA-256", bytes)).join("-");
     await changePack(id, () => ({ id, title: title || file.name, species: species.length, in_use: true }), {

@@ -1,0 +1,254 @@
+// The core's types. `python -m tooling.js_types` writes this file from the Python annotations.
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+export type Point = [number, number];
+
+export type Stage = "outline" | "leaflets" | "traits" | "species";
+
+export type Result = Photo & Scale & { leaves: Leaf[] };
+
+export type Leaf = Outline & Structure & Traits & Shortlist;
+
+export type Edits = {
+  strokes?: Stroke[];
+  taps?: Point[];
+  leaflets?: LeafletEdits;
+  scale?: ScaleSpec;
+  traits?: TraitEdits;
+};
+
+export type Bridge = {
+  open(keywords: { key: number; rgba: Bytes; columns: number; width: number; height: number; dpi: number | null }): Promise<null>;
+  close(keywords: { key: number }): Promise<null>;
+  advance(keywords: { key: number; edits: Edits; until: Stage }): Promise<Result>;
+  aim(keywords: { rgba: Bytes; columns: number }): Promise<Result>;
+  outline_file(keywords: { key: number }): Promise<string>;
+  mask_file(keywords: { key: number }): Promise<Bytes>;
+  leaflet_replay(keywords: { key: number; leaf: number }): Promise<Frame[]>;
+  set_packs(keywords: { packs: (Bytes | null)[] }): Promise<null>;
+  species_drawings(keywords: { key: number; leaf: number }): Promise<Drawings>;
+  catalogue(keywords: { pack?: Bytes | null }): Promise<Catalogue>;
+  leaf_pack(keywords: { key: number }): Promise<Bytes>;
+  leaf_drawing(keywords: { key: number }): Promise<string>;
+  join_packs(keywords: { title: string; trees: TaughtTree[] }): Promise<Bytes>;
+  start_export(keywords: { job: string; with_location: boolean }): Promise<null>;
+  export_record(keywords: { job: string; record: Record<string, unknown>; analysis: Bytes; name?: string; photo?: Bytes; thumbnail?: Bytes }): Promise<Bytes>;
+  finish_table(keywords: { job: string; name: string }): Promise<Bytes>;
+  finish_backup(keywords: { job: string; collections: Record<string, unknown>[]; photos: Record<string, string> }): Promise<Bytes>;
+};
+
+export type Candidate = {
+  label: string;
+  name: string;
+  common_name: string | null;
+  genus: string | null;
+  probability: number;
+  reasons: string[];
+  reasons_agree: boolean[];
+};
+
+export type Catalogue = {
+  title: string;
+  species: SpeciesEntry[];
+};
+
+export type Drawings = {
+  own?: string;
+  typical?: Record<string, string>;
+};
+
+export type Frame = {
+  stage: string;
+  axis: Point[];
+  rings: Point[][];
+};
+
+export type Leaflet = {
+  outline: Point[];
+  base: Point;
+  apex: Point;
+  overlap: number;
+};
+
+export type LeafletEdits = {
+  added?: Point[];
+  removed?: Point[];
+  confirmed?: Point[];
+  arrangements?: ([Point, "simple" | "trifoliate" | "pinnate" | "palmate" | "bipinnate" | "needles"])[];
+};
+
+export type LeafletTraits = {
+  leaflet: number | null;
+  overlaps: boolean | null;
+  area_cm2: number | null;
+  area_px: number | null;
+  stalk_length_cm: number | null;
+  stalk_length_px: number | null;
+  length_cm: number | null;
+  length_px: number | null;
+  width_cm: number | null;
+  width_px: number | null;
+  perimeter_cm: number | null;
+  perimeter_px: number | null;
+  solidity: number | null;
+  circularity: number | null;
+  mean_colour: string | null;
+  hole_count: number | null;
+  holes_cm2: number | null;
+  holes_px: number | null;
+  eaten_percent: number | null;
+};
+
+export type Measured = {
+  length: Point[];
+  width: Point[];
+  junction: Point;
+  stalk: Point[] | null;
+  teeth: Point[];
+  is_gap: boolean[];
+  margins: Point[][];
+  leaflets: Spans[];
+};
+
+export type OpeningEdit = {
+  at: Point;
+  is_gap: boolean;
+};
+
+export type Outline = {
+  outline: Point[];
+  holes: Point[][];
+  area_px: number;
+};
+
+export type Photo = {
+  version: string;
+  width: number;
+  height: number;
+  plain_background: boolean;
+  warnings: Warning[];
+};
+
+export type Scale = {
+  scale_origin: string | null;
+  scale: string | null;
+  scale_marks: Point[];
+  scale_marks_kind: "sheet" | "dots" | "a4" | "letter" | "dpi" | "ruler";
+  scale_bar: ScaleBar | null;
+  scale_matrix: number[][] | null;
+};
+
+export type ScaleBar = {
+  cm: number;
+  line: Point[];
+};
+
+export type ScaleSpec = {
+  kind?: "sheet" | "dots" | "a4" | "letter" | "dpi" | "ruler";
+  size?: number | null;
+  marks?: Point[];
+  check_cm?: number | null;
+};
+
+export type Shortlist = {
+  confident: boolean;
+  verdict: "species" | "genus" | "unsure" | "unknown";
+  genus: string | null;
+  species: Candidate[];
+};
+
+export type Spans = {
+  length: Point[];
+  width: Point[];
+};
+
+export type SpeciesEntry = {
+  label: string;
+  name: string;
+  common_name: string | null;
+  genus: string | null;
+  build: string;
+  drawing: string;
+};
+
+export type Stroke = {
+  points: Point[];
+  radius: number;
+  is_leaf: boolean;
+};
+
+export type Structure = {
+  arrangement: "simple" | "trifoliate" | "pinnate" | "palmate" | "bipinnate" | "needles";
+  leaflet_count: number | null;
+  leaflet_doubt: string | null;
+  axis: Point[];
+  leaflets: Leaflet[];
+  leaflet_shape: Record<string, unknown> | null;
+  compound_model: Record<string, unknown> | null;
+};
+
+export type TaughtTree = {
+  label: string;
+  scientific: string;
+  leaves: Bytes[];
+};
+
+export type TraitEdits = {
+  junctions?: Point[];
+  openings?: OpeningEdit[];
+  margins?: Point[][];
+};
+
+export type Traits = {
+  area_cm2: number | null;
+  area_px: number | null;
+  area_with_holes_cm2: number | null;
+  area_with_holes_px: number | null;
+  blade_area_cm2: number | null;
+  blade_area_px: number | null;
+  stalk_length_cm: number | null;
+  stalk_length_px: number | null;
+  length_cm: number | null;
+  length_px: number | null;
+  width_cm: number | null;
+  width_px: number | null;
+  perimeter_cm: number | null;
+  perimeter_px: number | null;
+  solidity: number | null;
+  circularity: number | null;
+  mean_colour: string | null;
+  hole_count: number | null;
+  holes_cm2: number | null;
+  holes_px: number | null;
+  eaten_percent: number | null;
+  gaps_cm2: number | null;
+  gaps_px: number | null;
+  margin_estimate_cm2: number | null;
+  margin_estimate_px: number | null;
+  eaten_estimate_percent: number | null;
+  too_thin: boolean | null;
+  px_per_cm: number | null;
+  blade_shape: string | null;
+  base_shape: string | null;
+  apex_shape: string | null;
+  margin_type: string | null;
+  relative_width: number | null;
+  widest_at: number | null;
+  base_angle: number | null;
+  apex_angle: number | null;
+  lobes: number | null;
+  teeth: number | null;
+  tooth_height: number | null;
+  tooth_spacing: number | null;
+  tooth_sharpness: number | null;
+  description: string | null;
+  descriptors: Record<string, Record<string, number | null>>;
+  leaflet_traits: LeafletTraits[];
+  measured: Measured;
+};
+
+export type Warning = {
+  code: string;
+  message: string;
+};
