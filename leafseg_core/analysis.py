@@ -173,7 +173,8 @@ def _completed(
     structure = found.structure or find_leaflets(segmentation, leaf, LeafletEdits.from_json(edits.leaflets))
     if until == "leaflets":
         return replace(found, structure=structure)
-    traits = found.traits or measure(photo, leaf, structure, scaling.scale, TraitEdits.from_json(edits.traits))
+    own_edits = TraitEdits.from_json(edits.traits).on(leaf, scaling.leaves)
+    traits = found.traits or measure(photo, leaf, structure, scaling.scale, own_edits)
     if until == "traits":
         return replace(found, structure=structure, traits=traits)
 

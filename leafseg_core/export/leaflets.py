@@ -8,6 +8,7 @@ import numpy as np
 from leafseg_core.analysis import Analysis
 from leafseg_core.export.columns import Column, Json, Point, points_json
 from leafseg_core.leaflets import Structure
+from leafseg_core.leaflets.circles import anneal_circles
 from leafseg_core.leaflets.structure import Arrangement
 
 COLUMNS = (
@@ -61,10 +62,12 @@ def structure_json(structure: Structure) -> StructureJson:
 
 def replay_json(analysis: Analysis, leaf: int) -> list[FrameJson]:
     """The fit, moment by moment. It is kept out of the result, which people store."""
-    structure = analysis.leaves[leaf].structure
+    found = analysis.leaves[leaf]
+    if not found.structure:
+        return []
     return [
         {"stage": frame.stage, "axis": points_json(frame.axis), "rings": [points_json(ring) for ring in frame.rings]}
-        for frame in (structure.frames if structure else ())
+        for frame in (*anneal_circles(analysis.photo, found.leaf, found.structure), *found.structure.frames)
     ]
 
 

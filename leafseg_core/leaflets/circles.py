@@ -1,4 +1,7 @@
-"""The compound leaf model of section 3.1: pairs of circles along a curved axis, fitted by annealing."""
+"""The compound leaf model of section 3.1: pairs of circles along a curved axis, fitted by annealing.
+
+It counts far worse than the network does, so it runs only for the replay and for `leafseg evaluate`.
+"""
 
 import random
 from collections.abc import Iterator
@@ -6,12 +9,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from leafseg_core.leaflets.axis import Midribs, unit
+from leafseg_core.imaging.photo import Photo
+from leafseg_core.leaflets.axis import Midribs, nearest, unit
 from leafseg_core.leaflets.canvas import Canvas
-from leafseg_core.leaflets.structure import CompoundModel
+from leafseg_core.leaflets.compound_model import bow
+from leafseg_core.leaflets.structure import Frame, Structure
+from leafseg_core.outline import Leaf
 
 CYCLES = 4
 STEPS = 10
+FRAME_EVERY = 4
 MOST_PAIRS = 28
 GROUPED_WITHIN = 1.7  # radii: two pairs this close lie on the same leaflets
 ROUND = np.exp(2j * np.pi * np.arange(16) / 16)
@@ -41,20 +48,29 @@ class Circles:
     def rings(self) -> np.ndarray:
         return self.centres()[:, None] + self.radius * ROUND
 
-    def model(self) -> CompoundModel:
-        length = abs(self.top - self.foot)
-        positions = tuple(self.positions.tolist())
-        return CompoundModel(len(positions), self.curvature, self.distance / length, self.radius / length, positions)
+
+def anneal_circles(photo: Photo, leaf: Leaf, structure: Structure) -> list[Frame]:
+    """Moments of the annealing, from the structure's own axis. The last has a ring for each leaflet that it counts."""
+    if len(structure.leaflets) < 2:
+        return []
+    canvas = Canvas.of(photo, leaf)
+    line = canvas.from_photo(structure.axis)
+    seeds = Midribs(*canvas.from_photo(np.array([(leaflet.base, leaflet.apex) for leaflet in structure.leaflets])).T)
+    start = _starting_pose(canvas, line[:-1], seeds, int(nearest(seeds.apexes, line[-1])))
+    states = [start, *_anneal(canvas, start)]
+    return [
+        Frame("circles", canvas.in_photo(state.axis(np.linspace(0, 1, 9))), tuple(canvas.in_photo(state.rings())))
+        for state in (*states[:-1:FRAME_EVERY], states[-1])
+    ]
 
 
-def starting_pose(canvas: Canvas, line: np.ndarray, seeds: Midribs, top: int) -> Circles:
+def _starting_pose(canvas: Canvas, line: np.ndarray, seeds: Midribs, top: int) -> Circles:
     """Too many pairs, of about the leaflets' size, on an axis that bends as the line from the foot does."""
     middles = seeds.bases + 0.5 * seeds.vectors
     foot = line[0]
     chord = middles[top] - foot if abs(middles[top] - foot) > 1 else 1
     joints, leaflets = (line - foot) / chord, (np.delete(middles, top) - foot) / chord
-    arch = 4 * joints.real * (1 - joints.real)
-    curvature = float(np.clip((arch * joints.imag).sum() / ((arch**2).sum() + 0.1), -0.4, 0.4))
+    curvature = bow(joints)
     aside = np.abs(leaflets.imag - 4 * curvature * leaflets.real * (1 - leaflets.real)).mean() * abs(chord)
     radius = max(0.6 * np.count_nonzero(canvas.mask) / float(np.abs(seeds.vectors).sum()), 2.0)
     lowest = float(np.clip(leaflets.real.min() - radius / abs(chord), 0, 0.8))
@@ -65,7 +81,7 @@ def starting_pose(canvas: Canvas, line: np.ndarray, seeds: Midribs, top: int) ->
     )
 
 
-def anneal(canvas: Canvas, circles: Circles) -> Iterator[Circles]:
+def _anneal(canvas: Canvas, circles: Circles) -> Iterator[Circles]:
     """The model after each step. The temperature falls through each cycle, and each cycle ends by pruning."""
     chance = random.Random(0)
     for cycle in range(CYCLES):

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from leafseg_core.imaging.polygons import miss
 from leafseg_core.leaflets import seeds
 from leafseg_core.leaflets.axis import Midribs
 from leafseg_core.leaflets.belief import find_doubt, is_only_lobed
@@ -28,7 +27,7 @@ NO_COUNT = {
 def find_leaflets(segmentation: Segmentation, leaf: Leaf, edits: LeafletEdits | None = None) -> Structure:
     """The arrangement, axis and leaflets of one of the segmentation's leaves."""
     rim = Rim.of(leaf.outline, leaf.holes)
-    edits = _edits_on(leaf, rim, edits or LeafletEdits())
+    edits = (edits or LeafletEdits()).on(leaf, segmentation.leaves)
     reading = read_rim(rim)
     stalk = follow_stalk(rim, reading.foot)
     kind, doubt = _decide_kind(reading, edits, segmentation.plain_background)
@@ -42,7 +41,7 @@ def find_leaflets(segmentation: Segmentation, leaf: Leaf, edits: LeafletEdits | 
     structure = structure or simple_leaf(leaf.outline, rim, stalk)
     is_users_count = edits.added or edits.removed or edits.confirmed or kind == "trifoliate"
     doubt = None if is_users_count else doubt or structure.doubt
-    return replace(structure, count=None if doubt else structure.count, doubt=doubt)
+    return replace(structure, count=None, model=None, doubt=doubt) if doubt else replace(structure, doubt=None)
 
 
 def _decide_kind(reading: Reading, edits: LeafletEdits, is_on_sheet: bool) -> tuple[Arrangement, str | None]:
@@ -73,27 +72,15 @@ def _fit(
     pose = Pose.of(canvas, rim, stalk, is_palmate)
     added, removed = (canvas.from_photo(np.reshape(taps, (-1, 2))) for taps in (edits.added, edits.removed))
     midribs, mistakes = _read_midribs(canvas, reading, kind)
-    midribs = seeds.with_points(canvas, pose, seeds.without(midribs, removed), added)
+    midribs = seeds.with_points(canvas, pose, seeds.without(canvas, midribs, removed), added)
     if len(midribs) < 2:
         return None
-    structure = compound_leaf(
-        canvas, leaf, pose, midribs, may_add=kind in ("pinnate", "palmate"), spared=np.append(added, removed)
-    )
+    structure = compound_leaf(canvas, leaf, pose, midribs)
     is_ours = not (edits.added or edits.removed or edits.arrangements)
     if len(structure.leaflets) < 2 or (is_ours and is_only_lobed(leaf, structure, reading.kinds["simple"])):
         return None
     others = [other for other in segmentation.leaves if other is not leaf]
     return replace(structure, doubt=find_doubt(leaf, others, structure, mistakes))
-
-
-def _edits_on(leaf: Leaf, rim: Rim, edits: LeafletEdits) -> LeafletEdits:
-    """The edits that are meant for this leaf: on it, or a finger's slip from it."""
-
-    def is_near(point: tuple[float, float]) -> bool:
-        return miss(leaf.outline, np.array(point)) < 0.04 * rim.radius
-
-    added, removed, confirmed = (tuple(filter(is_near, taps)) for taps in (edits.added, edits.removed, edits.confirmed))
-    return LeafletEdits(added, removed, confirmed, tuple(told for told in edits.arrangements if is_near(told[0])))
 
 
 def _read_midribs(canvas: Canvas, reading: Reading, kind: Arrangement) -> tuple[Midribs, float]:

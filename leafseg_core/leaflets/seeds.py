@@ -9,6 +9,7 @@ from leafseg_core.leaflets.pose import Pose
 
 SHORTEST = 4  # canvas pixels
 SURE_ABOVE = 0.9
+SAME_WITHIN = 0.15  # half widths beyond a leaflet's polygon, which only roughly fits its margin
 _ALONG = np.linspace(0.1, 0.9, 9)
 _BODY = np.concatenate([_ALONG + 1j * side * 4 * _ALONG * (1 - _ALONG) for side in (-1, 0, 1)])  # widest at ±1j
 
@@ -30,22 +31,32 @@ def weigh(canvas: Canvas, candidates: Midribs, beliefs: np.ndarray) -> np.ndarra
     return revised
 
 
-def without(seeds: Midribs, taps: np.ndarray) -> Midribs:
+def without(canvas: Canvas, seeds: Midribs, taps: np.ndarray) -> Midribs:
     """The seeds less the one under each tap."""
     kept = np.ones(len(seeds), bool)
     if len(seeds):
-        local = seeds.local(taps)
-        away = np.abs(local - np.clip(local.real, 0.25, 0.9))
-        kept[away.argmin(0)[away.min(0) < 0.25]] = False
+        beyond = first_polygons(canvas, seeds).beyond(seeds.local(taps))
+        kept[beyond.argmin(0)[beyond.min(0) < 0]] = False
     return seeds[kept]
 
 
 def with_points(canvas: Canvas, pose: Pose, seeds: Midribs, points: np.ndarray) -> Midribs:
-    """The seeds, and one more through each point."""
+    """The seeds, and one more through each point that is not on one of them already."""
     rachis = pose.rachis(seeds)
     for point in points:
-        seeds = _with_point(canvas, seeds, point, rachis)
+        more = _with_point(canvas, seeds, point, rachis)
+        seeds = seeds if _repeats_a_seed(canvas, more, point) else more
     return pose.in_order(seeds) if len(points) else seeds
+
+
+def _repeats_a_seed(canvas: Canvas, seeds: Midribs, tap: complex) -> bool:
+    """Whether the last seed, which runs through `tap`, is an earlier one's leaflet over again."""
+    if len(seeds) < 2:
+        return False
+    polygons = first_polygons(canvas, seeds)
+    midrib = seeds.bases[-1] + seeds.vectors[-1] * np.linspace(0.5, 0.9, 5)
+    beyond = polygons.beyond(seeds.local(np.append(midrib, tap)))[:-1] / polygons.stations[0]
+    return bool((np.minimum(beyond[:, :-1].mean(1), beyond[:, -1]) < SAME_WITHIN).any())
 
 
 def _with_point(canvas: Canvas, seeds: Midribs, tap: complex, rachis: np.ndarray) -> Midribs:

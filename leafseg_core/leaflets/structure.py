@@ -1,17 +1,20 @@
 """What the stage finds and what a user may change. Points are (x, y) in the photo's own pixels."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
 
+from leafseg_core.leaflets.ownership import is_meant_for
 from leafseg_core.leaflets.shape import Shape
+from leafseg_core.outline import Leaf
 
 Arrangement = Literal["simple", "trifoliate", "pinnate", "palmate", "bipinnate", "needles"]
 ARRANGEMENTS: tuple[Arrangement, ...] = ("simple", "trifoliate", "pinnate", "palmate", "bipinnate", "needles")
 
 CLEAR_BELOW = 0.1
+TAP_REACH = 0.03  # a finger's slip, as a share of the square root of the leaf's area
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,19 +59,25 @@ class Structure:
     axis: np.ndarray  # (N, 2) from the foot of the stalk, through the leaflets' joints, to the tip of the leaf
     leaflets: tuple[Leaflet, ...]  # clockwise round the leaf, from the stalk
     shape: Shape | None  # None without leaflets
-    model: CompoundModel | None = None  # trifoliate, pinnate and palmate leaves only
-    frames: tuple[Frame, ...] = ()
+    model: CompoundModel | None = None  # only with a count of 2 * pairs + 1
+    frames: tuple[Frame, ...] = ()  # of the polygons' fit
     doubt: str | None = None  # why there is no count, in words for the user
 
 
 @dataclass(frozen=True)
-class LeafletEdits:
-    """A user's corrections, as points of the photo. Each leaf takes those that lie on it."""
+class LeafletTaps:
+    """A user's corrections, as points of the photo. Each belongs to the one leaf that it lies on."""
 
-    added: tuple[tuple[float, float], ...] = ()  # each lies on a leaflet that was missed
+    added: tuple[tuple[float, float], ...] = ()  # each lies on a leaflet, which is added unless it was found
     removed: tuple[tuple[float, float], ...] = ()  # each lies on a leaflet that is none
     confirmed: tuple[tuple[float, float], ...] = ()  # each lies on a leaf whose doubtful count the user has checked
     arrangements: tuple[tuple[tuple[float, float], Arrangement], ...] = ()  # the user's word for the leaf at a point
+
+
+@dataclass(frozen=True)
+class LeafletEdits(LeafletTaps):
+    # For each arrangement that the user has left, the taps that gave it. They change nothing until it is chosen again.
+    set_aside: dict[str, LeafletTaps] = field(default_factory=dict)
 
     @staticmethod
     def from_json(edits: Mapping[str, Any] | None) -> "LeafletEdits":
@@ -81,4 +90,14 @@ class LeafletEdits:
         for _, name in arrangements:
             if name not in ARRANGEMENTS:
                 raise ValueError(f"{name!r} is no arrangement: use one of {', '.join(ARRANGEMENTS)}.")
-        return LeafletEdits(added, removed, confirmed, arrangements)
+        set_aside = {name: LeafletEdits.from_json(each) for name, each in edits.get("set_aside", {}).items()}
+        return LeafletEdits(added, removed, confirmed, arrangements, {**set_aside})
+
+    def on(self, leaf: Leaf, leaves: Sequence[Leaf]) -> "LeafletEdits":
+        """The edits that are meant for `leaf`, and not for another of the photo's `leaves`."""
+
+        def is_own(point: tuple[float, float]) -> bool:
+            return is_meant_for(leaf, leaves, [point], TAP_REACH)
+
+        added, removed, confirmed = (tuple(filter(is_own, taps)) for taps in (self.added, self.removed, self.confirmed))
+        return LeafletEdits(added, removed, confirmed, tuple(told for told in self.arrangements if is_own(told[0])))

@@ -1,8 +1,13 @@
-"""A user's corrections to the measurements, as points of the photo. Each leaf takes those that lie on it."""
+"""A user's corrections to the measurements, as points of the photo. Each belongs to one leaf."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from leafseg_core.leaflets.ownership import is_meant_for
+from leafseg_core.outline import Leaf
+
+REACH = 0.15  # of the square root of the leaf's area: a tap may miss a thin stalk by this much
 
 Point = tuple[float, float]
 Points = tuple[Point, ...]
@@ -26,6 +31,18 @@ class TraitEdits:
             OpeningEdit(_points([each["at"]])[0], bool(each["is_gap"])) for each in edits.get("openings", ())
         )
         return TraitEdits(_points(edits.get("junctions", ())), openings, tuple(map(_points, edits.get("margins", ()))))
+
+    def on(self, leaf: Leaf, leaves: Sequence[Leaf]) -> "TraitEdits":
+        """The edits that are meant for `leaf`, and not for another of the photo's `leaves`."""
+
+        def is_own(*points: Point) -> bool:
+            return is_meant_for(leaf, leaves, points, REACH)
+
+        return TraitEdits(
+            tuple(filter(is_own, self.junctions)),
+            tuple(opening for opening in self.openings if is_own(opening[0])),
+            tuple(line for line in self.margins if is_own(*line)),
+        )
 
 
 def _points(pairs: Iterable[Iterable[float]]) -> Points:

@@ -8,7 +8,6 @@ import numpy as np
 
 from leafseg_core.imaging import polygons
 from leafseg_core.imaging.photo import Photo
-from leafseg_core.imaging.polygons import miss
 from leafseg_core.leaflets.structure import Structure
 from leafseg_core.outline import Doubt, Leaf
 from leafseg_core.scale.plane import Scale
@@ -24,7 +23,6 @@ from leafseg_core.traits.stalk import Parts, leaflet_stalk, part
 from leafseg_core.traits.words import Words, describe
 
 THINNEST_PX = 4  # below this mean width, half a pixel on each edge is a quarter of the area
-TAP_REACH = 0.15  # of the square root of the leaf's area: a junction's tap may miss a thin stalk by this much
 
 TOO_THIN = Doubt(
     "too-thin",
@@ -92,9 +90,10 @@ class Traits(Organ):
 def measure(
     photo: Photo, leaf: Leaf, structure: Structure, scale: Scale | None = None, edits: TraitEdits | None = None
 ) -> Traits:
+    """`edits` are this leaf's own, as `TraitEdits.on` gives them."""
     edits = edits or TraitEdits()
     plane = Plane(scale)
-    tapped = _tapped_junction(leaf, edits)
+    tapped = np.array(edits.junctions[-1]) if edits.junctions else None
     parts = part(leaf.outline, structure, tapped, plane)
     whole = plane.flatten_blade(parts.blade)
     sizes = measure_sizes(whole, plane)
@@ -172,8 +171,3 @@ def _clearest(blades: list[Blade], structure: Structure) -> list[Blade]:
     """The leaflets that overlap no other or, where all do, the one that does so least."""
     ranked = sorted(zip(structure.leaflets, blades, strict=True), key=lambda pair: pair[0].overlap)
     return [blade for rank, (leaflet, blade) in enumerate(ranked) if leaflet.is_clear or rank == 0]
-
-
-def _tapped_junction(leaf: Leaf, edits: TraitEdits) -> np.ndarray | None:
-    taps = map(np.array, reversed(edits.junctions))
-    return next((tap for tap in taps if miss(leaf.outline, tap) < TAP_REACH * leaf.area_px**0.5), None)

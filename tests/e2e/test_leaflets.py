@@ -31,6 +31,18 @@ def test_leaflets_are_numbered_corrected_and_replayed(app):
     app.get_by_label("Arrangement").select_option("simple")
     expect(app.get_by_test_id("leaflet-count")).to_have_text("Simple")
     expect(app.locator(".leaflet")).to_have_count(1)
+    for name, count in (("pinnate", 6), ("palmate", 6), ("trifoliate", 3), ("pinnate", 6)):
+        app.get_by_label("Arrangement").select_option(name)
+        settled(app)
+        expect_leaflets(app, count)
+
+    app.get_by_role("button", name="Add leaflet").click()
+    tap_photo(app, *drawn.middle(LEAFLETS[3]))  # which is counted already
+    settled(app)
+    expect_leaflets(app, 6)
+    app.get_by_role("button", name="Remove", exact=True).click()
+    tap_photo(app, *drawn.middle(LEAFLETS[3]))
+    expect_leaflets(app, 5)
 
 
 def test_a_leaf_among_foliage_is_found_from_strokes(app):

@@ -5,6 +5,7 @@ import pytest
 
 from leafseg_core.imaging import polygons
 from leafseg_core.leaflets import LeafletEdits, find_leaflets
+from leafseg_core.leaflets.circles import anneal_circles
 from leafseg_core.outline import Leaf, segment
 from tests import pictures
 from tests.leaflets import compound_pictures as drawn
@@ -41,6 +42,7 @@ def test_every_leaflet_is_found_in_order_and_outlined(name):
     leaflets, arrangement = LEAVES[name]
     structure = structure_of(drawn.on_paper(leaflets))
     assert (structure.arrangement, structure.count) == (arrangement, len(leaflets))
+    assert (structure.model and 2 * structure.model.pairs + 1) == (len(leaflets) if len(leaflets) % 2 else None)
     masks = [polygons.fill([found.contour], SHAPE) for found in structure.leaflets]
     for found, mask, (base, apex, width) in zip(structure.leaflets, masks, leaflets, strict=True):
         assert pictures.overlap(mask, polygons.fill([drawn.blade(base, apex, width)], SHAPE)) > 0.8
@@ -68,8 +70,15 @@ def test_the_models_describe_the_leaf(ash):
     assert structure.shape.width == pytest.approx(56 / 140, abs=0.06)
     assert structure.model.pairs == 3
     assert abs(structure.model.curvature) < 0.03
-    assert [frame.stage for frame in structure.frames[:: len(structure.frames) - 1]] == ["circles", "polygons"]
-    assert len(structure.frames[0].rings) > 7
+    # From the foot at 60 to the top leaflet's middle at 578.
+    assert structure.model.positions == pytest.approx([0.54, 0.725, 0.91], abs=0.02)
+    assert (structure.model.distance, structure.model.radius) == pytest.approx((66 / 518, 28 / 518), rel=0.12)
+
+
+def test_the_papers_circles_settle_on_the_leaflets_when_asked(ash):
+    frames = anneal_circles(ash[0].photo, ash[1], find_leaflets(*ash))
+    assert len(frames[0].rings) > len(frames[-1].rings) == 7
+    assert polygons.contains(ash[1].outline, np.mean(frames[-1].rings, axis=1)).all()
 
 
 def test_the_same_photo_gives_the_same_result(ash):
@@ -189,6 +198,33 @@ def test_a_leaf_in_two_pieces_has_no_count_until_the_user_confirms_it(ash):
     piece = Leaf(pictures.disc((30, 262), 20), (), 1250.0)
     found = replace(found, leaves=(leaf, piece))
     unsure = find_leaflets(found, leaf)
-    assert (unsure.count, len(unsure.leaflets)) == (None, 7)
+    assert (unsure.count, unsure.model, len(unsure.leaflets)) == (None, None, 7)
     assert "outlined as another" in unsure.doubt
     assert find_leaflets(found, leaf, LeafletEdits(confirmed=((300, 262),))).count == 7
+
+
+@pytest.mark.parametrize("name", ["odd-pinnate", "overlapping", "trifoliate", "palmate"])
+def test_a_tap_on_a_counted_leaflet_adds_nothing(name):
+    leaflets = LEAVES[name][0]
+    found = segment(drawn.on_paper(leaflets))
+    taps = [
+        tuple(base + along * (apex - base) + aside * width * (apex - base)[::-1] * (1, -1) / np.hypot(*(apex - base)))
+        for base, apex, width in leaflets
+        for along, aside in ((0.3, 0), (0.6, 0.4), (0.6, -0.4), (0.95, 0))
+    ]
+    assert find_leaflets(found, found.leaves[0], LeafletEdits(added=tuple(taps))).count == len(leaflets)
+
+
+def test_a_leaf_called_simple_has_as_many_leaflets_as_were_tapped():
+    leaflets = LEAVES["trifoliate"][0]
+    found = segment(drawn.on_paper(leaflets))
+    taps = tuple(map(drawn.middle, leaflets))
+    edits = [LeafletEdits((taps + taps)[:count], arrangements=((taps[0], "simple"),)) for count in range(1, 7)]
+    assert [find_leaflets(found, found.leaves[0], each).count for each in edits] == [1, 2, 3, 3, 3, 3]
+
+
+def test_a_tap_beside_two_leaves_goes_to_the_nearer_alone(ash):
+    left, right = (Leaf(pictures.disc((x, 100), 80), (), 20000.0) for x in (100, 262))
+    edits = LeafletEdits(added=((180.5, 100),), arrangements=(((182, 100), "needles"),))
+    assert edits.on(left, (left, right)) == LeafletEdits(added=edits.added)
+    assert edits.on(right, (left, right)) == LeafletEdits(arrangements=edits.arrangements)

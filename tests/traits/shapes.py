@@ -64,4 +64,4 @@ def circle(centre, radius):
 
 
 def measured(leaf_and_structure, scale=TENTH_MM, **edits):
-    return measure(PHOTO, *leaf_and_structure, scale, TraitEdits.from_json(edits))
+    return measure(PHOTO, *leaf_and_structure, scale, TraitEdits.from_json(edits).on(leaf_and_structure[0], ()))

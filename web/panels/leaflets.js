@@ -8,6 +8,7 @@ import { label, linePath, ringsPath } from "../editor/marks.js";
 import { addPanel, onPhotoOpened } from "../shell/registry.js";
 import { icon } from "../ui/icon.js";
 import { warning } from "../ui/notice.js";
+import { filled, nearestOutline, withArrangement } from "./leaflets-edits.js";
 import { replayFrame, startReplay, stopReplay } from "./leaflets-replay.js";
 import "./leaflets.css";
 
@@ -28,7 +29,7 @@ const ARRANGEMENTS = {
 };
 /** @type {Record<string, string>} */
 const STAGES = {
-  circles: "Step 1 of 3: pairs of circles settle along an axis.",
+  circles: "Step 1 of 3: pairs of circles settle along an axis. They do not set the count.",
   polygons: "Step 2 of 3: one shape is fitted to every leaflet.",
   contours: "Step 3 of 3: each shape grows to its leaflet's edge.",
 };
@@ -43,7 +44,7 @@ onPhotoOpened(() => {
 });
 
 /** @type {(view: View) => LeafletEdits} */
-const editsOf = ({ edits }) => ({ added: [], removed: [], confirmed: [], arrangements: [], ...edits.leaflets });
+const editsOf = ({ edits }) => filled(edits.leaflets);
 
 /** @type {(view: View, change: Partial<LeafletEdits>) => void} */
 const edit = (view, change) => view.edit({ leaflets: { ...editsOf(view), ...change } });
@@ -60,18 +61,9 @@ function summary(view) {
   return isCompound(view) && leaflet_count ? `${leaflet_count} leaflets` : ARRANGEMENTS[arrangement][0];
 }
 
-/** The user's word replaces their earlier taps on this leaf. @type {(view: View, name: Arrangement) => void} */
-function setArrangement(view, name) {
-  const { added, removed, confirmed, arrangements } = editsOf(view);
-  /** @param {Point} point */
-  const onAnother = (point) => ![-1, view.leafIndex].includes(leafAt(view.result.leaves, point));
-  edit(view, {
-    added: added.filter(onAnother),
-    removed: removed.filter(onAnother),
-    confirmed: confirmed.filter(onAnother),
-    arrangements: [...arrangements, [view.leaf.outline[0], name]],
-  });
-}
+/** @type {(view: View, name: Arrangement) => void} */
+const setArrangement = (view, name) =>
+  view.edit({ leaflets: withArrangement(editsOf(view), view.result.leaves, view.leafIndex, name) });
 
 /** @type {(view: View, point: Point) => void} */
 function remove(view, point) {
@@ -79,12 +71,14 @@ function remove(view, point) {
   const index = leafAt(leaflets, point);
   if (index < 0) return;
   const { added, removed } = editsOf(view);
-  const own = added.findLastIndex((tap) => leafAt(leaflets, tap) === index);
-  edit(
-    view,
-    own < 0 ? { removed: [...removed, middle(leaflets[index])] } : { added: added.filter((_, i) => i !== own) },
-  );
+  edit(view, {
+    added: added.filter((tap) => nearestOutline(leaflets, tap) !== index || !isOnLeaf(view, tap)),
+    removed: [...removed, middle(leaflets[index])],
+  });
 }
+
+/** @type {(view: View, point: Point) => boolean} */
+const isOnLeaf = (view, point) => nearestOutline(view.result.leaves, point) === view.leafIndex;
 
 /** @param {View} view */
 function doubt(view) {

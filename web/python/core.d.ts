@@ -76,6 +76,14 @@ export type LeafletEdits = {
   removed?: Point[];
   confirmed?: Point[];
   arrangements?: ([Point, "simple" | "trifoliate" | "pinnate" | "palmate" | "bipinnate" | "needles"])[];
+  set_aside?: Record<string, LeafletTaps>;
+};
+
+export type LeafletTaps = {
+  added?: Point[];
+  removed?: Point[];
+  confirmed?: Point[];
+  arrangements?: ([Point, "simple" | "trifoliate" | "pinnate" | "palmate" | "bipinnate" | "needles"])[];
 };
 
 export type LeafletTraits = {

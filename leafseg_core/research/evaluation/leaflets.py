@@ -15,6 +15,7 @@ from leafseg_core.imaging.photo import Photo
 from leafseg_core.imaging.polygons import fill
 from leafseg_core.imaging.resize import fit, resize
 from leafseg_core.leaflets import find_leaflets
+from leafseg_core.leaflets.circles import anneal_circles
 from leafseg_core.outline import segment, strokes
 from leafseg_core.research.datasets.counts import Counted, read_counts
 
@@ -80,7 +81,8 @@ def _count(row: Counted) -> tuple[int | None, ...]:
     if not found.leaves:
         return (None,) * len(METHODS)
     structure = find_leaflets(found, found.leaves[0])
-    circles = 2 * structure.model.pairs + 1 if structure.model else None
+    frames = anneal_circles(photo, found.leaves[0], structure)
+    circles = len(frames[-1].rings) if frames else None
     return structure.count, circles, count_by_threshold(*_colour_sample(photo, found.leaves[0].rings, marks))
 
 

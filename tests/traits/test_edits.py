@@ -1,0 +1,23 @@
+import numpy as np
+
+from leafseg_core.analysis import Edits, advance
+from leafseg_core.imaging.photo import as_photo
+from tests import pictures
+
+
+def test_an_edit_changes_only_the_leaf_that_it_is_meant_for():
+    blades = pictures.coverage([pictures.blade((x, 470), (x, 60), 190) for x in (240, 445)])
+    photo = as_photo(
+        pictures.photo((blades * (1 - pictures.coverage([pictures.disc((335, 300), 14)])), pictures.GREEN))
+    )
+    before = advance(photo, Edits(), "traits")
+    traits = {"margins": [[(328, 250), (338, 300), (330, 350)]], "junctions": [(325, 330)]}
+    after = advance(photo, Edits(traits=traits), "traits", previous=before)
+    changed = [
+        (old.traits.restored != new.traits.restored, old.traits.sizes.length != new.traits.sizes.length)
+        for old, new in zip(before.leaves, after.leaves, strict=True)
+    ]
+    assert [changed[i] for i in np.argsort([found.leaf.outline[0, 0] for found in after.leaves])] == [
+        (True, True),
+        (False, False),
+    ]
