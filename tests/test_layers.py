@@ -26,7 +26,7 @@ ORDER = [
     "desktop",
     "research",
 ]
-IN_THE_BROWSER = {"numpy", "xlsxwriter", "leafseg_core", *sys.stdlib_module_names}
+IN_THE_BROWSER = {"numpy", "charset_normalizer", "openpyxl", "xlsxwriter", "leafseg_core", *sys.stdlib_module_names}
 
 
 def imports():
