@@ -24,15 +24,12 @@ class LazyGroup(click.Group):
             return resolve_name(f"leafseg_core.{self.lazy[cmd_name]}")
         return super().get_command(ctx, cmd_name)
 
-
-class ExtraGroup(LazyGroup):
-    """A group whose sub-commands need the optional dependencies that bear its name."""
-
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except ModuleNotFoundError as error:
-            raise click.ClickException(f"This needs {error.name}: pip install 'leafseg[{self.name}]'") from error
+            extra = "evaluate" if self.name == "evaluate" else "train"  # no other command has optional dependencies
+            raise click.ClickException(f"This needs {error.name}: pip install 'leafseg[{extra}]'") from error
 
 
 COMMANDS = {
@@ -40,9 +37,10 @@ COMMANDS = {
     "analyze": "desktop.batch.commands:analyze",
     "sheet": "desktop.sheet:sheet",
     "teach": "desktop.teach:teach",
+    "train": "research.training.command:train",
 }
-TRAIN = {name: f"research.training.{name}.command:{name}" for name in ("outline", "natural", "leaflets", "species")}
 EVALUATE = {
+    "all": "research.evaluation.figures:everything",
     "outline": "research.evaluation.outline.command:outline",
     "leaflets": "research.evaluation.leaflets:leaflets",
     "species": "research.evaluation.species.command:species",
@@ -55,8 +53,7 @@ def leafseg() -> None:
     """Outline, measure and name leaves from photos."""
 
 
-leafseg.add_command(ExtraGroup("train", lazy=TRAIN, help="Rebuild trained parameters."))
-leafseg.add_command(ExtraGroup("evaluate", lazy=EVALUATE, help="Compare methods on labelled photos."))
+leafseg.add_command(LazyGroup("evaluate", lazy=EVALUATE, help="Compare methods on labelled photos."))
 
 
 def main() -> None:

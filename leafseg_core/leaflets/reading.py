@@ -1,16 +1,19 @@
 """Reads off an outline what kind of leaf it is, where its stalk ends and where its leaflets' tips are."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from leafseg_core.imaging.unet import probability, run_unet, softmax
 from leafseg_core.leaflets.rim import POINTS, Rim
 from leafseg_core.leaflets.structure import Arrangement
 from leafseg_core.models import load_weights
+from leafseg_core.nn import run, sigmoid, softmax
+from leafseg_core.nn.unet import unet
 
 MODEL = "leaflet-tips.npz"
 KINDS: tuple[Arrangement, ...] = ("simple", "pinnate", "palmate", "bipinnate", "needles")
+NETWORK = partial(unet, widths=(32, 48, 64, 64, 64, 64), local=4, whole=len(KINDS), ring=True)
 PLAINLY_SIMPLE = 0.95  # such a leaf needs no second look
 FAINTEST_TIP = -2.2  # log-odds
 TIP_REACH = 4  # rim points within which two tips are one
@@ -41,7 +44,7 @@ def read_rim(rim: Rim) -> Reading:
         foot,
         rim.in_photo(rim.points[tips]),
         rim.in_photo(bases[(tips[:, None] + [-1, 0, 1]) % POINTS].mean(1)),
-        probability(local[tips, 0]),
+        sigmoid(local[tips, 0]),
     )
 
 
@@ -53,5 +56,7 @@ def find_tips(odds: np.ndarray) -> np.ndarray:
 
 def _look(rim: Rim, turned_over: bool) -> tuple[np.ndarray, np.ndarray]:
     """For each point the log-odds of a tip and of the foot, and the way to its leaflet's base; the kinds' scores."""
-    (local,), whole = run_unet(load_weights(MODEL), (rim.mirrored() if turned_over else rim).features()[None])
+    features = (rim.mirrored() if turned_over else rim).features()
+    outputs, (whole,) = run(NETWORK, load_weights(MODEL), features.T[None, :, None])
+    local = outputs[0, :, 0].T
     return np.roll(local[::-1], 1, 0) * [1, 1, 1, -1] if turned_over else local, whole

@@ -9,7 +9,7 @@ from leafseg_core.imaging.components import Components
 from leafseg_core.imaging.contours import trace
 from leafseg_core.imaging.morphology import dilate
 from leafseg_core.imaging.runs import Runs
-from leafseg_core.imaging.unet import probability
+from leafseg_core.nn import sigmoid
 from leafseg_core.outline.evidence import Evidence
 from leafseg_core.outline.pyramid import planes
 from leafseg_core.outline.refine import MARKED, UNIT, unsettled
@@ -23,7 +23,7 @@ _SURE, _LIKELY = 0.7, 0.55  # see `_belief`
 _LEAST_HOLE = 3.0  # pixels
 _DEEPEST_SHADOW = 0.3  # of the paper's brightness
 _TAP_REACH = 0.02  # of the photo's long side
-_SHARES = probability((np.arange(256).astype(np.int8) - 0.5) / UNIT)  # indexed by a log-odds' byte
+_SHARES = sigmoid((np.arange(256).astype(np.int8) - 0.5) / UNIT)  # indexed by a log-odds' byte
 
 
 def choose_leaves(pieces: Components, log_odds: np.ndarray, survey: Survey) -> np.ndarray:
@@ -58,7 +58,7 @@ def _belief(pieces: Components, survey: Survey) -> np.ndarray:
     pixel = pieces.pixels_at(coarse.shape, 0.5)
     filled = np.bincount(pixel, runs.stop - runs.start, coarse.size) * (coarse.size / runs.shape[0] / runs.shape[1])
     share = np.minimum(filled, 1).reshape(coarse.shape)
-    return pieces.mean_at(probability(coarse), 0.5) / pieces.mean_at(share, 0.5)
+    return pieces.mean_at(sigmoid(coarse), 0.5) / pieces.mean_at(share, 0.5)
 
 
 def piece_at(pieces: Components, point: Sequence[float]) -> int | None:

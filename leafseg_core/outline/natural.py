@@ -4,6 +4,8 @@ A small network weighs colour, edges, focus and nearness to the strokes: first o
 close up, with the colours learnt from the first look. The graph cut then settles the edge at full size.
 """
 
+from functools import partial
+
 import numpy as np
 
 from leafseg_core.graphcut.cut import cut_grid
@@ -12,8 +14,9 @@ from leafseg_core.imaging.components import fill_holes, label
 from leafseg_core.imaging.filters import blur
 from leafseg_core.imaging.morphology import dilate, erode
 from leafseg_core.imaging.resize import fit, resize
-from leafseg_core.imaging.unet import run_unet
 from leafseg_core.models import load_weights
+from leafseg_core.nn import run
+from leafseg_core.nn.unet import unet
 from leafseg_core.outline.edges import grid_weights
 from leafseg_core.outline.natural_cues import find_cues, in_blocks
 from leafseg_core.outline.strokes import at_size
@@ -22,6 +25,7 @@ MODEL = "natural.npz"
 LONGEST_SIDE = 1024
 WIDE_PIXELS, CLOSE_PIXELS = 256 * 192, 320 * 288
 STRIDE = 32  # the network halves its picture five times
+NETWORK = partial(unet, widths=(16, 24, 48, 64, 64), local=4, whole=1)
 CUT_BUDGET = 4000
 MOST_CLOSE_LOOKS = 3  # the window grows while the leaf runs out of it
 SURE = 8  # log-odds
@@ -53,7 +57,8 @@ def _look(rgb: np.ndarray, strokes: np.ndarray, believed: np.ndarray, pixels: in
     strokes = at_size(strokes, shape)
     cues = find_cues(resize(rgb, shape), strokes, (resize(believed, shape) > 0.5) | (strokes > 0))
     cues = np.pad(cues, ((0, -height % STRIDE), (0, -width % STRIDE), (0, 0)), "edge")
-    blocks, (simplicity,) = run_unet(load_weights(MODEL), in_blocks(cues))
+    local, ((simplicity,),) = run(NETWORK, load_weights(MODEL), in_blocks(cues).transpose(2, 0, 1)[None])
+    blocks = local[0].transpose(1, 2, 0)
     odds = blocks.reshape(*blocks.shape[:2], 2, 2).swapaxes(1, 2).reshape(cues.shape[:2])[:height, :width]
     odds = np.where(strokes == 0, np.clip(odds, -SURE, SURE), SURE * strokes)
     return (_one_blade if simplicity > ONE_BLADE_ABOVE else _linked_parts)(odds, strokes > 0)

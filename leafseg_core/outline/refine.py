@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafseg_core.imaging.morphology import dilate, erode
-from leafseg_core.imaging.unet import product
 from leafseg_core.models import Weights
+from leafseg_core.nn import matmul
 from leafseg_core.outline.pyramid import green, planes
 from leafseg_core.outline.survey import CELL, Survey
 
@@ -109,7 +109,7 @@ class Step:
     def _predict(self, weights: Weights, values: np.ndarray) -> np.ndarray:
         for layer in range(3):
             name = f"{self.network}.{layer}"
-            values = product(weights[name], values)
+            values = matmul(weights[name], values)
             values += weights[f"{name}.bias"][:, None]
             if layer < 2:
                 np.maximum(values, 0, out=values)

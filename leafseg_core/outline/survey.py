@@ -1,18 +1,21 @@
 """The first look: a small U-Net sees the whole photo at low resolution and says what lies where."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from leafseg_core.imaging.filters import blur, extend
 from leafseg_core.imaging.morphology import dilate, erode
-from leafseg_core.imaging.unet import probability, run_unet
 from leafseg_core.models import Weights
+from leafseg_core.nn import run, sigmoid
+from leafseg_core.nn.unet import unet
 from leafseg_core.outline.pyramid import green, planes, whole_cells
 
 CELL = 2  # a cell's side in pixels of the coarsest level
 CLASSES = ("clutter", "shadow", "glare")  # told for each cell, after the leaf's share of each of its pixels
 INPUTS = 3 * (2 * CELL) ** 2 + 4
+NETWORK = partial(unet, widths=(20, 32, 48, 72), local=7, whole=1)
 _BLOCK = 8  # the network halves its grid three times
 
 
@@ -32,10 +35,11 @@ def survey(levels: list[np.ndarray], weights: Weights) -> Survey:
     # In a narrow picture everything is near the frame, where the network expects rulers. So widen it.
     top, left = (max(0, max(rows, columns) // 2 - side) for side in (rows, columns))
     widened = extend(extend(levels[1], 2 * CELL * top, 0), 2 * CELL * left, 1)
-    outputs = run_unet(weights, network_inputs(widened))[0][top : top + rows, left : left + columns]
+    outputs = run(NETWORK, weights, network_inputs(widened).transpose(2, 0, 1)[None])[0][0].transpose(1, 2, 0)
+    outputs = outputs[top : top + rows, left : left + columns]
     log_odds = outputs[..., : CELL**2].reshape(rows, columns, CELL, CELL).swapaxes(1, 2).reshape(rows * CELL, -1)
-    classes = probability(outputs[..., CELL**2 :].transpose(2, 0, 1))
-    nearby = _nearby_colours(planes(whole_cells(levels[0], CELL)), probability(log_odds))
+    classes = sigmoid(outputs[..., CELL**2 :].transpose(2, 0, 1))
+    nearby = _nearby_colours(planes(whole_cells(levels[0], CELL)), sigmoid(log_odds))
     log_odds = log_odds[: len(levels[0]), : levels[0].shape[1]]
     return Survey(log_odds, *nearby, classes, _is_plain(green(levels[0]), log_odds, classes[0]))
 

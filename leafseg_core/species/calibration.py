@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from leafseg_core.imaging.unet import probability, softmax
 from leafseg_core.models import MODELS
+from leafseg_core.nn import sigmoid, softmax
 
 CALIBRATION_FILE = "species-calibration.json"
 
@@ -25,7 +25,7 @@ class Calibration:
     def probabilities(self, likeness: np.ndarray, distance: np.ndarray) -> np.ndarray:
         """What they lack of 1 is the chance that the leaf is of none of the species."""
         best = self.scores(likeness, distance).max(axis=-1, keepdims=True)
-        return self.among_known(likeness, distance) * probability(best - self.least_score)
+        return self.among_known(likeness, distance) * sigmoid(best - self.least_score)
 
     def among_known(self, likeness: np.ndarray, distance: np.ndarray) -> np.ndarray:
         return softmax(self.scores(likeness, distance))

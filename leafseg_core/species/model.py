@@ -55,7 +55,7 @@ class Model:
 def embed_both_ways(weights: Weights, cutout: Cutout) -> np.ndarray:
     """The pose may mistake the apex for the base, so the network also sees the leaf turned round."""
     planes = cutout.planes
-    return (embed(weights, planes) + embed(weights, planes[:, ::-1, ::-1])) / 2
+    return embed(weights, np.stack([planes, planes[:, ::-1, ::-1]])).mean(axis=0)
 
 
 def read_model(folder: Path) -> Model:

@@ -8,13 +8,11 @@ from PIL import Image
 from leafseg_core import analyze
 from leafseg_core.desktop.cli import leafseg
 from leafseg_core.desktop.photos import read_photo
-from leafseg_core.models import MODELS
 from leafseg_core.research.evaluation.species import classifiers, report
 from leafseg_core.research.training.species import fitting, specimens
 from leafseg_core.research.training.species.augment import augment
 from leafseg_core.species import read_pack
 from leafseg_core.species.calibration import Calibration
-from leafseg_core.species.model import NETWORK_FILE, read_model
 from leafseg_core.species.names import Names
 from leafseg_core.species.pose import FRAME
 from tests.species import trees
@@ -58,23 +56,6 @@ def test_teach_refuses_photos_without_a_label_and_keeps_the_old_pack(tmp_path):
     result = run("teach", save(tmp_path, {"oak": "toothed"}) / "oak", "--out", tmp_path / "old.leafpack")
     assert (result.exit_code, (tmp_path / "old.leafpack").read_text()) == (2, "old")
     assert "one folder of photos for each species" in result.stderr
-
-
-def test_train_refits_all_but_the_network(tmp_path):
-    labels = {"betula_lenta": "toothed", "fraxinus_nigra": "feathery", "salix_nigra": "narrow"}
-    save(tmp_path / "train", labels)
-    save(tmp_path / "other", labels, [2])
-    (tmp_path / "silhouettes" / "salix_nigra").mkdir(parents=True)
-    Image.fromarray(trees.leaf_photo("narrow")[..., 0] > 120).save(tmp_path / "silhouettes" / "salix_nigra" / "1.png")
-    (tmp_path / NETWORK_FILE).write_bytes((MODELS / NETWORK_FILE).read_bytes())
-    assert "3 species from 7 leaves" in run("train", "species", tmp_path, "--keep-network", "--out", tmp_path).stdout
-    stored = np.load(tmp_path / "species-built-in.npz")
-    signature = read_model(tmp_path).signature(
-        specimens.specimen_of("", trees.measured("feathery", 2).photo).example.cutout
-    )
-    assert (
-        stored["labels"][stored["owner"][(stored["signatures"] @ signature.astype(float)).argmax()]] == "fraxinus_nigra"
-    )
 
 
 def test_a_photo_with_its_sides_swapped_gets_a_mended_copy(tmp_path):

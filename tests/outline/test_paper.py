@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from leafseg_core.outline.paper import Parameters, segment_by_paper
+from leafseg_core.outline.paper import segment_by_paper
 from leafseg_core.outline.paper.em import DRAWN_LEAF_REGION, colour_bins, leaf_log_odds
 from leafseg_core.outline.paper.lighting import even_lighting
 from leafseg_core.outline.paper.method import post_process
@@ -29,9 +29,3 @@ def test_post_processing_drops_the_table_and_crumbs():
     mask = LEAF > 0.5
     mask[:, 600:] = mask[20:24, 20:24] = True
     assert (post_process(mask) == (LEAF > 0.5)).all()
-
-
-def test_parameters_survive_saving():
-    saved = Parameters.from_json(Parameters(DRAWN_LEAF_REGION, 0.3, 10).to_json())
-    assert (saved.leaf_region == DRAWN_LEAF_REGION).all()
-    assert (saved.colour_weight, saved.sigma) == (0.3, 10)

@@ -8,11 +8,8 @@ from PIL import Image
 from leafseg_core import segment
 from leafseg_core.desktop.cli import leafseg
 from leafseg_core.imaging.components import fill_holes
-from leafseg_core.outline.paper import Parameters, segment_by_paper
 from leafseg_core.research.datasets.masks import count_trained_on, find_pairs, read_pair
 from leafseg_core.research.evaluation.outline import metrics
-from leafseg_core.research.training.outline.examples import from_mask
-from leafseg_core.research.training.outline.lessons import leaf_and_trust, make_lessons
 from tests.pictures import GREEN, coverage, disc, leaf, overlap, photo
 
 pytestmark = pytest.mark.desktop
@@ -57,34 +54,6 @@ def test_segments_are_assigned_both_ways():
 
 def test_sign_test():
     assert metrics.sign_test(np.array([1, 1, 1, 1, 1, 0]), np.zeros(6)) == pytest.approx(2 / 2**5)
-
-
-def test_training_the_papers_method_on_ones_own_masks(labelled):
-    assert run("train", "outline", labelled, "--paper-only", "--out", labelled / "models").exit_code == 0
-    parameters = Parameters.from_json((labelled / "models" / "outline-paper.json").read_text())
-    assert overlap(segment_by_paper(photo((LEAF, GREEN)), parameters), LEAF > 0.5) > 0.98
-
-
-def test_a_missing_mask_is_named(labelled):
-    (labelled / "masks" / "=a.png").unlink()
-    result = run("train", "outline", labelled, "--paper-only", "--out", labelled)
-    assert result.exit_code == 2
-    assert "=a.png is missing" in result.output
-
-
-def test_a_hole_that_a_mask_paints_over_is_not_learned():
-    hole = coverage([disc((380, 260), 20)], (700, 420))
-    example, _ = from_mask(photo((LEAF - hole, GREEN)), LEAF > 0.5)
-    assert (example.trust[260, 380], example.trust[260, 300]) == (0, 255)
-
-
-def test_staged_truth_lines_up_with_the_picture():
-    agreements = []
-    for lesson in make_lessons([from_mask(photo((LEAF, GREEN)), LEAF > 0.5)], [], range(15)):
-        true = leaf_and_trust(lesson.truth_levels()[-1])[0] > 0.5
-        rgb = lesson.levels()[-1][..., None].view(np.uint8)[..., :3]
-        agreements += [overlap(segment(rgb).mask, true)] if true.any() else []
-    assert np.median(agreements) > 0.9
 
 
 def test_evaluation_writes_a_report_and_every_score(labelled):

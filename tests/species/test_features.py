@@ -1,11 +1,9 @@
 import numpy as np
 import pytest
-from scipy import signal
 
 from leafseg_core.imaging.photo import Photo, as_photo
 from leafseg_core.imaging.polygons import area, area_moments, fill
 from leafseg_core.outline import Leaf
-from leafseg_core.species import network
 from leafseg_core.species.cutout import cut_out
 from leafseg_core.species.hocs import BINS, RADII, hocs, intersection, soft_histograms, without_stalk
 from leafseg_core.species.model import SIGNATURE_STEPS, shipped_model
@@ -61,14 +59,6 @@ def test_colour_and_resolution_hardly_change_a_signature():
 )
 def test_any_outline_has_a_signature(ring):
     assert likeness(*[cutout(veined(), ring)] * 2) == pytest.approx(1, abs=0.03)
-
-
-@pytest.mark.parametrize(("side", "stride"), [(3, 1), (5, 2)])
-def test_depthwise_filter_against_scipy(side, stride):
-    planes, kernel = pictures.noise((2, 6, 8)), pictures.noise((2, 1, side, side))
-    found = network._filter({"f": kernel, "f.bias": np.array([1, 2])}, "f", planes, stride)
-    expected = [signal.correlate2d(planes[i], kernel[i, 0], "same")[::stride, ::stride] + i + 1 for i in range(2)]
-    assert found == pytest.approx(np.array(expected))
 
 
 def test_a_value_is_shared_between_two_bins():

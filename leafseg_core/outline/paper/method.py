@@ -1,6 +1,5 @@
 """Sections 3.2 and 3.3: the graph cut on EM's probabilities, and the removal of false regions."""
 
-import json
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,12 +8,12 @@ from leafseg_core.graphcut import cut_grid
 from leafseg_core.imaging.colour import grey
 from leafseg_core.imaging.components import find_components
 from leafseg_core.imaging.morphology import dilate
-from leafseg_core.models import MODELS
+from leafseg_core.models import Weights, load_weights
 from leafseg_core.outline.edges import grid_weights
 from leafseg_core.outline.paper.em import colour_bins, leaf_log_odds
 from leafseg_core.outline.paper.lighting import even_lighting
 
-FILE_NAME = "outline-paper.json"
+MODEL = "outline-paper.npz"
 _CUT_BUDGET = 20_000  # pixels; an unsure colour model could otherwise keep max-flow busy for a minute
 
 
@@ -26,18 +25,11 @@ class Parameters:
 
     @classmethod
     def shipped(cls) -> "Parameters":
-        return cls.from_json((MODELS / FILE_NAME).read_text("utf-8"))
+        return cls.from_arrays(load_weights(MODEL))
 
     @classmethod
-    def from_json(cls, text: str) -> "Parameters":
-        saved = json.loads(text)
-        return cls(np.array(list("".join(saved["leaf_region"]))) == "#", saved["lambda"], saved["sigma"])
-
-    def to_json(self) -> str:
-        """The region is a picture in text: saturation grows downwards and value to the right."""
-        cells = np.where(self.leaf_region, "#", ".").reshape(int(self.leaf_region.size**0.5), -1)
-        saved = {"lambda": self.colour_weight, "sigma": self.sigma, "leaf_region": list(map("".join, cells))}
-        return json.dumps(saved, indent=1) + "\n"
+    def from_arrays(cls, saved: Weights) -> "Parameters":
+        return cls(saved["leaf_region"], float(saved["colour_weight"]), float(saved["sigma"]))
 
 
 def segment_by_paper(rgb: np.ndarray, parameters: Parameters | None = None) -> np.ndarray:

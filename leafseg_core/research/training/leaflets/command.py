@@ -33,4 +33,4 @@ def leaflets(species: tuple[Path, ...], counted: Path, drawings: int, steps: int
     blades = lessons.real_blades(specimens)
     drawn = [lessons.drawn_lesson(rng, blades) for _ in trange(drawings, desc="Drawing", mininterval=5)]
     real = lessons.real_lessons(rng, specimens, drawings // 2)
-    lessons.train(rng, drawn + real, steps).save(out)
+    np.savez_compressed(out, allow_pickle=False, **lessons.train(rng, drawn + real, steps).export())

@@ -11,15 +11,15 @@ from torch.nn import functional
 
 from leafseg_core.imaging.polygons import as_complex, as_points
 from leafseg_core.leaflets.blade import simple_leaf
-from leafseg_core.leaflets.reading import KINDS, find_tips
+from leafseg_core.leaflets.reading import KINDS, NETWORK, find_tips
 from leafseg_core.leaflets.rim import FEATURES, POINTS, Rim
 from leafseg_core.leaflets.shape import to_frame
 from leafseg_core.leaflets.stalk import follow_stalk
 from leafseg_core.research.scenes import drawn
+from leafseg_core.research.training.fit import fit
 from leafseg_core.research.training.leaflets.herbarium import Specimen
-from leafseg_core.research.training.unet import UNet, fit
+from leafseg_core.research.training.network import Network
 
-WIDTHS = (32, 48, 64, 64, 64, 64)
 DRAWERS = {drawn.pinnate: 0.6, drawn.palmate: 0.2, drawn.simple: 0.14, drawn.bipinnate: 0.025, drawn.needles: 0.035}
 
 
@@ -188,8 +188,8 @@ def _likeliest_tips(odds: np.ndarray, count: int) -> np.ndarray:
     return _bumps(tips[np.argsort(odds[tips])[-count:]], 3) if len(tips) >= count else np.full(POINTS, np.nan)
 
 
-def train(rng: Generator, lessons: Sequence[Lesson], steps: int) -> UNet:
-    network = UNet(FEATURES, WIDTHS, 4, len(KINDS), is_ring=True)
+def train(rng: Generator, lessons: Sequence[Lesson], steps: int) -> Network:
+    network = Network(NETWORK, (FEATURES, 1, POINTS))
 
     def batch_loss() -> torch.Tensor:
         batch = [lessons[index] for index in rng.integers(len(lessons), size=32)]
@@ -198,8 +198,8 @@ def train(rng: Generator, lessons: Sequence[Lesson], steps: int) -> UNet:
             torch.from_numpy(np.stack([np.roll(array, start, 0) for array, start in zip(arrays, starts, strict=True)]))
             for arrays in ([lesson.features for lesson in batch], [lesson.targets for lesson in batch])
         )
-        local, whole = network(features.float()[:, None])
-        local = local[:, 0]
+        local, whole = network(features.float().mT[:, :, None])
+        local = local[:, :, 0].mT
         for index, lesson in enumerate(batch):
             if lesson.count:
                 targets[index, :, 0] = torch.from_numpy(

@@ -6,11 +6,13 @@ import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
-from tqdm import trange
 
+from leafseg_core.research.training.fit import DEVICE, fit
+from leafseg_core.research.training.network import Network
+from leafseg_core.research.training.pretrained import load_mobilenet
 from leafseg_core.research.training.species.augment import augment
 from leafseg_core.research.training.species.specimens import Specimen
-from leafseg_core.research.training.species.torch_network import Network
+from leafseg_core.species.network import architecture
 
 BATCH = 32
 LEARNING_RATE = 2e-3
@@ -26,30 +28,17 @@ def fine_tune(specimens: Sequence[Specimen], steps: int) -> dict[str, np.ndarray
     names, classes, counts = np.unique(labels, return_inverse=True, return_counts=True)
     chances = counts[classes] ** -0.8
     targets = _soft_targets(names)
-    network = Network().to(memory_format=torch.channels_last).train()
+    network = Network(architecture, (2, 128, 192))
+    load_mobilenet(network, [(-2, -2, -2), (1, 1, 1)])  # both planes start as grey pictures: a dark leaf, and its veins
     head = nn.Sequential(nn.Dropout(0.2), nn.Linear(LAST_WIDTH, len(names)))
-    # The depthwise kernels are general edge and line filters, and their gradients would cost a third of the time.
-    for bottleneck in network.blocks:
-        bottleneck["filter"].conv.requires_grad_(False)
-    trained = [parameter for parameter in (*network.parameters(), *head.parameters()) if parameter.requires_grad]
-    groups = [
-        {"params": [parameter for parameter in trained if parameter.ndim > 1], "weight_decay": 0.05},
-        {"params": [parameter for parameter in trained if parameter.ndim == 1], "weight_decay": 0},
-    ]
-    optimiser = torch.optim.AdamW(groups, foreach=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, total_steps=steps, pct_start=0.08)
-    progress = trange(steps, desc="Fine-tuning", mininterval=5)
-    for _ in progress:
+
+    def batch_loss() -> torch.Tensor:
         batch = rng.choice(len(specimens), BATCH, p=chances / chances.sum())
-        planes = torch.from_numpy(np.stack([augment(specimens[index], rng) for index in batch]))
-        embeddings = network(planes.contiguous(memory_format=torch.channels_last))
-        loss = functional.cross_entropy(head(embeddings[:, -LAST_WIDTH:]), targets[classes[batch]])
-        optimiser.zero_grad()
-        loss.backward()
-        optimiser.step()
-        schedule.step()
-        progress.set_postfix(loss=loss.item(), refresh=False)
-    return network.weights()
+        planes = torch.from_numpy(np.stack([augment(specimens[index], rng) for index in batch])).to(DEVICE)
+        return functional.cross_entropy(head(network(planes)[:, -LAST_WIDTH:]), targets[classes[batch]].to(DEVICE))
+
+    fit(nn.ModuleList([network, head]), batch_loss, steps, LEARNING_RATE)
+    return network.export()
 
 
 def _soft_targets(names: np.ndarray) -> torch.Tensor:

@@ -1,0 +1,36 @@
+"""`leafseg evaluate all`: every accuracy figure in the docs, as Markdown tables."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+
+import click
+
+from leafseg_core.desktop.options import FOLDER, jobs_option
+
+# Each names a function of this package, `(data: Path, jobs: int) -> Iterator[Table]`.
+FIGURES: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str | int | float]]
+
+    def markdown(self) -> str:
+        cells = [[f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row] for row in self.rows]
+        lines = (f"| {' | '.join(row)} |" for row in (self.columns, ["---"] * len(self.columns), *cells))
+        return "\n".join([f"## {self.title}", "", *lines, ""])
+
+
+@click.command("all")
+@click.argument("data", type=FOLDER)
+@click.option("--only", type=click.Choice(list(FIGURES)), multiple=True, help="Just these parts.")
+@jobs_option
+def everything(data: Path, only: tuple[str, ...], jobs: int) -> None:
+    """Print every accuracy figure in the docs. DATA holds a folder for each photo set."""
+    for name in only or FIGURES:
+        for table in resolve_name(f"{__package__}.{FIGURES[name]}")(data, jobs):
+            click.echo(table.markdown())

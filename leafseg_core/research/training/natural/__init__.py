@@ -1,1 +1,0 @@
-"""`leafseg train natural`: the network that finds a stroked leaf among others."""

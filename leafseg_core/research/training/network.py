@@ -1,0 +1,98 @@
+"""An architecture of `nn` as a PyTorch module, and its weights in the form that NumPy runs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from leafseg_core.nn import Architecture
+from leafseg_core.nn.layers import Activation
+
+
+class Network(torch.nn.Module):
+    """`Layers` in PyTorch. One pass over inputs of the given (channel, row, column) shapes creates every layer."""
+
+    def __init__(self, architecture: Architecture, *shapes: Sequence[int]) -> None:
+        super().__init__()
+        self.architecture = architecture
+        self.layers: dict[str, Layer] = {}
+        self.registered = torch.nn.ModuleList()  # a module's own name may hold no dot
+        self.eval()
+        with torch.no_grad():
+            self(*(torch.zeros(1, *shape) for shape in shapes))
+        self.train()
+
+    def forward(self, *inputs: torch.Tensor) -> Any:
+        return self.architecture(self, *inputs)
+
+    def export(self) -> dict[str, np.ndarray]:
+        """Half floats, as `nn.run` takes them once `read_arrays` has widened them."""
+        self.eval()
+        weights = {}
+        for name, layer in self.layers.items():
+            conv = torch.nn.utils.fuse_conv_bn_eval(layer.conv, layer.norm) if layer.norm else layer.conv
+            for key, values in ((name, conv.weight), (f"{name}.bias", conv.bias)):
+                weights[key] = values.detach().cpu().contiguous().numpy().astype(np.float16)
+        return weights
+
+    def conv(
+        self,
+        name: str,
+        x: torch.Tensor,
+        channels: int,
+        kernel: int = 1,
+        activation: Activation = None,
+        *,
+        stride: int = 1,
+        norm: bool = True,
+        ring: bool = False,
+        groups: int = 1,
+    ) -> torch.Tensor:
+        reach = kernel // 2
+        if name not in self.layers:
+            shape, padding = ((1, kernel), 0) if ring else ((kernel, kernel), reach)
+            conv = torch.nn.Conv2d(x.shape[1], channels, shape, stride, padding, groups=groups, bias=not norm)
+            self.layers[name] = Layer(conv, norm).train(self.training)
+            self.registered.append(self.layers[name])
+        if ring and reach:
+            x = torch.cat([x[..., -reach:], x, x[..., :reach]], 3)
+        x = self.layers[name](x)
+        return getattr(functional, activation)(x) if activation else x
+
+    def depthwise(
+        self, name: str, x: torch.Tensor, kernel: int, activation: Activation = None, *, stride: int = 1
+    ) -> torch.Tensor:
+        return self.conv(name, x, x.shape[1], kernel, activation, stride=stride, groups=x.shape[1])
+
+    def concat(self, tensors: Sequence[torch.Tensor]) -> torch.Tensor:
+        return torch.cat(list(tensors), 1)
+
+    def mean(self, x: torch.Tensor) -> torch.Tensor:
+        return x.mean((2, 3), keepdim=True)
+
+    def max(self, x: torch.Tensor) -> torch.Tensor:
+        return x.amax((2, 3), keepdim=True)
+
+    def max_pool(self, x: torch.Tensor, ring: bool = False) -> torch.Tensor:
+        return functional.max_pool2d(x, (1, 2) if ring else 2)
+
+    def upsample(self, x: torch.Tensor, ring: bool = False) -> torch.Tensor:
+        return functional.interpolate(x, scale_factor=(1, 2) if ring else 2)
+
+    def space_to_depth(self, x: torch.Tensor, side: int) -> torch.Tensor:
+        return functional.pixel_unshuffle(x, side)
+
+    def depth_to_space(self, x: torch.Tensor, side: int) -> torch.Tensor:
+        return functional.pixel_shuffle(x, side)
+
+
+class Layer(torch.nn.Module):
+    def __init__(self, conv: torch.nn.Conv2d, norm: bool) -> None:
+        super().__init__()
+        self.conv = conv
+        self.norm = torch.nn.BatchNorm2d(conv.out_channels) if norm else None
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        return self.norm(self.conv(x)) if self.norm else self.conv(x)

@@ -1,0 +1,1 @@
+"""Learns the trained parts of Soares and Jacobs's method."""

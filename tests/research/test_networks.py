@@ -1,0 +1,42 @@
+"""NumPy must compute what PyTorch trained, for every network that ships."""
+
+from pkgutil import resolve_name
+
+import numpy as np
+import pytest
+import torch
+
+from leafseg_core import nn
+from leafseg_core.research.training.fit import DEVICE, fit
+from leafseg_core.research.training.network import Network
+
+pytestmark = pytest.mark.desktop
+# Each architecture, and the (channel, row, column) of each of its inputs.
+NETWORKS = {
+    "outline.survey:NETWORK": [(52, 16, 24)],
+    "leaflets.reading:NETWORK": [(38, 1, 64)],
+    "species.network:architecture": [(2, 64, 96)],
+}
+
+
+def each(outputs):
+    return outputs if isinstance(outputs, tuple) else (outputs,)
+
+
+@pytest.mark.parametrize("name", NETWORKS)
+def test_numpy_computes_what_pytorch_trained(name):
+    torch.manual_seed(0)
+    architecture = resolve_name(f"leafseg_core.{name}")
+    network = Network(architecture, *NETWORKS[name])
+    inputs = [torch.randn(3, *shape, device=DEVICE) for shape in NETWORKS[name]]
+    for layer in network.modules():
+        if isinstance(layer, torch.nn.BatchNorm2d):
+            layer.momentum = 0.7  # so that a few steps give the statistics that keep a deep network's signal alive
+    untrained = network.export()
+    fit(network, lambda: sum((output - 1).square().mean() for output in each(network(*inputs))), 5, 1e-3)
+    weights = {key: values.astype(np.float32) for key, values in network.export().items()}
+    assert all((weights[key] != untrained[key]).any() for key in weights if not key.endswith(".bias"))
+    ours = each(nn.run(architecture, weights, *(x.cpu().numpy() for x in inputs)))
+    for found, wanted in zip(ours, each(network(*inputs)), strict=True):
+        wanted = wanted.detach().cpu().numpy()
+        assert np.abs(found - wanted).mean() < 0.02 * wanted.std()  # the weights are stored as half floats
