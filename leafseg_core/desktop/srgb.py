@@ -11,6 +11,16 @@ from PIL import Image, ImageCms
 from leafseg_core.outline.pyramid import pack, unpack
 
 _BAND = 1 << 15  # pixels at a time
+# By their codes in ITU-T H.273: the chromaticities of white, red, green and blue.
+_D65 = (0.3127, 0.329)
+_PRIMARIES = {
+    1: (_D65, (0.64, 0.33, 0.3, 0.6, 0.15, 0.06)),  # sRGB
+    9: (_D65, (0.708, 0.292, 0.17, 0.797, 0.131, 0.046)),  # BT.2020
+    11: ((0.314, 0.351), (0.68, 0.32, 0.265, 0.69, 0.15, 0.06)),  # DCI P3
+    12: (_D65, (0.68, 0.32, 0.265, 0.69, 0.15, 0.06)),  # Display P3
+}
+_GAMMAS = {4: 2.2, 5: 2.8, 8: 1.0}
+_PQ, _HLG = 16, 18
 
 
 def in_srgb(image: Image.Image, info: dict) -> np.ndarray:
@@ -21,6 +31,29 @@ def in_srgb(image: Image.Image, info: dict) -> np.ndarray:
     elif (gamma := info.get("gamma")) and "srgb" not in info and not math.isclose(gamma, 1 / 2.2, rel_tol=0.05):
         image = image.point(lambda level: _srgb_level((level / 255) ** (1 / gamma)))  # a PNG's own curve
     return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+
+
+def profile_from_codes(primaries: int, transfer: int) -> bytes | None:
+    """The ICC profile for colours that a HEIC or AVIF file states by code. None for sRGB."""
+    if primaries not in _PRIMARIES.keys() - {1} and transfer not in (*_GAMMAS, _PQ, _HLG):
+        return None
+    import imagecodecs
+
+    white, corners = _PRIMARIES.get(primaries, _PRIMARIES[1])
+    curve = (_light(np.linspace(0, 1, 1024), transfer).clip(0, 1) * 65535 + 0.5).astype(np.uint16)
+    return imagecodecs.cms_profile("rgb", whitepoint=white, primaries=corners, transferfunction=curve)
+
+
+def _light(signal: np.ndarray, transfer: int) -> np.ndarray:
+    """Linear light, where 1 is white paper: in the two HDR curves, the reference white of ITU-R BT.2408."""
+    if transfer == _PQ:
+        root = signal ** (1 / 78.84375)
+        return (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593017578125) * 10000 / 203
+    if transfer == _HLG:
+        return np.where(signal < 0.5, signal**2 / 3, (np.exp((signal - 0.55991) / 0.17883) + 0.28467) / 12) / 0.265
+    if transfer in _GAMMAS:
+        return signal ** _GAMMAS[transfer]
+    return np.where(signal < 0.04045, signal / 12.92, ((signal + 0.055) / 1.055) ** 2.4)
 
 
 def _each_colour_once(image: Image.Image, transform: ImageCms.ImageCmsTransform) -> np.ndarray:

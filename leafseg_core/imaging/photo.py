@@ -21,6 +21,8 @@ class Photo:
     width: int
     height: int
     dpi: float | None = None  # the file's own tag, for the photo's own size
+    dpi_down: float | None = None  # where it differs from `dpi`, which is then the resolution across
+    is_from_camera: bool = False  # the file says so
 
     @property
     def zoom(self) -> np.ndarray:

@@ -1,5 +1,7 @@
 import csv
 import io
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -69,12 +71,60 @@ def test_a_broken_profile_is_ignored():
         ("TIFF", {"dpi": (150, 150)}, 150),
         ("PNG", {}, None),
         ("TIFF", {}, None),
-        ("JPEG", {"dpi": (300, 600)}, None),
         ("JPEG", {"dpi": (300, 300), "exif": photo_files.exif(camera=True)}, None),
     ],
 )
 def test_only_a_scan_has_a_dpi(kind, options, dpi):
     assert decoded(photo_files.saved(RGB[:8, :8], kind, **options)).dpi == dpi
+
+
+def test_oblong_pixels_keep_both_resolutions_and_turn_with_the_photo():
+    photo = decoded(photo_files.saved(RGB[:8, :8], "JPEG", dpi=(200, 100), exif=photo_files.exif(6)))
+    assert (photo.dpi, photo.dpi_down) == (100, 200)
+
+
+@pytest.mark.parametrize("kind", ["HEIF", "AVIF"])
+def test_colours_that_are_stated_by_code_are_converted(kind):
+    vivid = np.full((64, 64, 3), (40, 180, 30), np.uint8)
+    assert decoded(photo_files.coded_as_p3(vivid, kind)).rgb[32, 32] == pytest.approx(vivid[0, 0], abs=8)
+
+
+@pytest.mark.parametrize("mode", ["LAB", "YCbCr"])
+def test_a_tiff_in_another_colour_space(mode):
+    file = photo_files.saved(Image.fromarray(RGB).convert(mode), "TIFF", compression="tiff_lzw")
+    assert np.abs(decoded(file).rgb - RGB.astype(int)).mean() < 2
+
+
+@pytest.mark.parametrize("options", [{}, {"rowsperstrip": 7, "compression": "zlib"}, {"tile": (48, 512)}])
+def test_a_tiff_that_is_reduced_in_bands_equals_one_reduced_whole(options):
+    stored = np.random.default_rng(0).integers(0, 256, (601, 4803, 3), np.uint8)
+    assert np.array_equal(decoded(photo_files.tiff_of(stored, **options)).rgb, Image.fromarray(stored).reduce(4))
+
+
+@pytest.mark.parametrize(("kind", "options"), [("TIFF", {}), ("PDF", {"quality": 95})])
+def test_each_page_is_read_with_its_resolution(kind, options):
+    second = Image.fromarray(RGB[::-1, :600])
+    file = photo_files.saved(RGB, kind, save_all=True, append_images=[second], dpi=(150, 150), **options)
+    photo = read_photo(io.BytesIO(file), page=2)
+    assert (photo.width, photo.height, photo.dpi) == (600, 525, 150)
+    assert np.abs(photo.rgb - np.asarray(second, int)).mean() < 2
+    with pytest.warns(UserWarning, match="has 2 pages"):
+        assert read_photo(io.BytesIO(file)).width == 700
+    with pytest.raises(PhotoError, match="no page 3"):
+        read_photo(io.BytesIO(file), page=3)
+
+
+def test_reading_photos_changes_nothing_in_pillow(tmp_path):
+    (tmp_path / "a.heic").write_bytes(photo_files.saved(RGB[:64, :64], "HEIF"))
+    script = """
+import sys
+from PIL import Image
+before = Image.MAX_IMAGE_PIXELS, dict(Image.registered_extensions())
+from leafseg_core.desktop.photos import read_photo
+assert read_photo(sys.argv[1]).width == 64
+assert before == (Image.MAX_IMAGE_PIXELS, Image.registered_extensions())
+"""
+    subprocess.run([sys.executable, "-c", script, tmp_path / "a.heic"], check=True)
 
 
 def test_real_files_come_out_at_their_displayed_size(shared_data):
