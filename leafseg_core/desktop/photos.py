@@ -1,7 +1,6 @@
 """Photo files to upright sRGB pixels, decoded no larger than the stages use. Pillow's settings are left alone."""
 
 import io
-import math
 import re
 import struct
 import warnings
@@ -172,7 +171,7 @@ def _as_photo(decoded: Decoded) -> Photo:
     across, down = [round(float(value), 1) for value in decoded.info.get("dpi", (0, 0))][::step]
     if decoded.is_from_camera or not (across > 1 and down > 1):  # a camera cannot know how far away the leaf was
         return Photo(rgb, width, height, is_from_camera=decoded.is_from_camera)
-    return Photo(rgb, width, height, across, None if math.isclose(across, down, rel_tol=1e-3) else down)
+    return Photo(rgb, width, height, across, None if down == across else down)
 
 
 def _upright(rgb: np.ndarray, orientation: int) -> np.ndarray:

@@ -97,10 +97,11 @@ def _bands(page: TiffPage, rows: int) -> Iterator[np.ndarray]:
 def _plain_strips(page: TiffPage, rows: int) -> Iterator[np.ndarray]:
     """An uncompressed page is often a single strip, which need not be read at once."""
     file, stored = page.parent.filehandle, page.dtype.newbyteorder(page.parent.byteorder)
-    file.seek(page.dataoffsets[0])
+    row_bytes = page.imagewidth * page.samplesperpixel * stored.itemsize
     for top in range(0, page.imagelength, rows):
-        shape = min(rows, page.imagelength - top), page.imagewidth, page.samplesperpixel
-        yield np.frombuffer(file.read(int(np.prod(shape)) * stored.itemsize), stored).reshape(shape)
+        file.seek(page.dataoffsets[0] + top * row_bytes)
+        data = file.read(min(rows, page.imagelength - top) * row_bytes)
+        yield np.frombuffer(data, stored).reshape(-1, page.imagewidth, page.samplesperpixel)
 
 
 def _decoded_strips(page: TiffPage) -> Iterator[np.ndarray]:

@@ -10,6 +10,8 @@ import { helperWorker } from "./helper-worker.js";
  * @property {number} width The upright photo's own.
  * @property {number} height
  * @property {number | null} dpi A scanner's tag; never a camera's.
+ * @property {number | null} dpiDown Where it differs from `dpi`, which is then the resolution across.
+ * @property {boolean} isFromCamera The file says so.
  * @property {string | null} takenAt ISO 8601, with the zone if the camera wrote one.
  * @property {import("./metadata.js").Place | null} location
  */

@@ -23,7 +23,9 @@ const SLOW_SIDE = 1200; // below this, the true outline comes soon enough
 async function decode(file, onGlance) {
   const header = await readHeader(file);
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const { orientation, ...metadata } = readMetadata(bytes, header.format);
+  const { orientation, resolution, ...tags } = readMetadata(bytes, header);
+  const dpi = resolution && uprightSize({ width: resolution[0], height: resolution[1] }, orientation);
+  const metadata = { ...tags, dpi: dpi?.width ?? null, dpiDown: dpi && dpi.height !== dpi.width ? dpi.height : null };
   const pixels = await decodePixels(bytes, header, orientation).catch((cause) => {
     throw new Error("the image is truncated or damaged", { cause });
   });

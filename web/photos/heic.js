@@ -53,7 +53,16 @@ export async function decodeHeic(bytes) {
   const length = heif._heif_image_handle_get_raw_color_profile_size(handle);
   const profile = heif._malloc(length);
   if (length) call("image_handle_get_raw_color_profile", handle, profile);
-  return mosaic.finish(heif.HEAPU8.slice(profile, profile + length));
+  return mosaic.finish(heif.HEAPU8.slice(profile, profile + length), length ? undefined : colourCodes(bytes));
+}
+
+/**
+ * The primaries and the transfer curve, by their codes in ITU-T H.273, where the file states them so.
+ * @param {Uint8Array} bytes
+ */
+function colourCodes(bytes) {
+  const at = new TextDecoder("latin1").decode(bytes.subarray(0, 2 ** 16)).indexOf("colrnclx");
+  return at < 0 ? undefined : { primaries: bytes[at + 9], transfer: bytes[at + 11] };
 }
 
 /**

@@ -8,14 +8,18 @@ const INCH = { perInch: 1, perCentimetre: 2.54, perMetre: 0.0254 };
 
 /**
  * @param {Uint8Array<ArrayBuffer>} bytes
- * @param {string} format
+ * @param {import("./header.js").Header} header
  */
-export function readMetadata(bytes, format) {
+export function readMetadata(bytes, { format, exif }) {
   const tags = readTags(bytes);
+  tags.exif = { ...exif, ...tags.exif };
+  const isFromCamera = Boolean(tags.exif.FocalLength || tags.exif.FNumber || tags.exif.ExposureTime);
   const turnsItself = format === "heic" || format === "avif"; // their own boxes rule, and EXIF repeats them
   return {
     orientation: turnsItself ? 1 : Number(tags.exif?.Orientation?.value ?? 1),
-    dpi: turnsItself || format === "webp" ? null : scanDpi(tags),
+    isFromCamera,
+    // A camera cannot know how far away the leaf was.
+    resolution: isFromCamera || turnsItself || format === "webp" ? null : resolution(tags),
     takenAt: takenAt(tags),
     location: location(tags),
   };
@@ -35,11 +39,10 @@ function readTags(bytes) {
 }
 
 /**
- * The resolution tag, unless a camera wrote it: a camera cannot know how far away the leaf was.
+ * Dots per inch across and down the stored pixels.
  * @param {Tags} tags
  */
-function scanDpi({ exif, jfif, png }) {
-  if (exif?.FocalLength || exif?.FNumber || exif?.ExposureTime) return null;
+function resolution({ exif, jfif, png }) {
   const stated = [
     [
       jfif?.XResolution,
@@ -49,8 +52,7 @@ function scanDpi({ exif, jfif, png }) {
     [png?.["Pixels Per Unit X"], png?.["Pixels Per Unit Y"], png?.["Pixel Units"]?.value === 1 ? INCH.perMetre : 0],
     [exif?.XResolution, exif?.YResolution, [0, 0, INCH.perInch, INCH.perCentimetre][exif?.ResolutionUnit?.value ?? 2]],
   ].map(([x, y, unit]) => [x, y].map((tag) => numberIn(tag) * Number(unit)));
-  const [across, down] = stated.find(([x]) => x > 1) ?? [];
-  return across && Math.abs(across / down - 1) < 1e-3 ? Math.round(across * 10) / 10 : null;
+  return stated.find(([x, y]) => x > 1 && y > 1)?.map((dpi) => Math.round(dpi * 10) / 10) ?? null;
 }
 
 /** @param {any} tag A whole number or a fraction. */

@@ -1,6 +1,10 @@
 import { detailSize } from "./size.js";
 
 const BMP_HEADER_BYTES = 138;
+/** @type {Record<number, string>} WebCodecs' names for the codes of ITU-T H.273. */
+const PRIMARIES = { 9: "bt2020", 11: "smpte432", 12: "smpte432" };
+/** @type {Record<number, string>} */
+const TRANSFERS = { 8: "linear", 16: "pq", 18: "hlg" };
 
 /** A photo put together from tiles, reduced as they come, so that it never exists at full size. */
 export class Mosaic {
@@ -36,9 +40,10 @@ export class Mosaic {
 
   /**
    * @param {Uint8Array<ArrayBuffer>} profile An ICC profile, or nothing.
+   * @param {{primaries: number, transfer: number}} [codes] In place of a profile.
    * @returns {Promise<import("./decode.worker.js").Pixels>}
    */
-  async finish(profile) {
+  async finish(profile, codes) {
     const { width, height, factor } = this.detail;
     const bgra = new Uint8ClampedArray(width * height * 4);
     for (let y = 0, pixel = 0; y < height; y++) {
@@ -49,6 +54,18 @@ export class Mosaic {
           bgra[pixel * 4 + 2 - channel] = this.sums[pixel * 3 + channel] / weight;
         }
       }
+    }
+    const [primaries, transfer] = codes ? [PRIMARIES[codes.primaries], TRANSFERS[codes.transfer]] : [];
+    if ((primaries || transfer) && "VideoFrame" in globalThis) {
+      const colorSpace = /** @type {VideoColorSpaceInit} */ ({
+        primaries: primaries ?? "bt709",
+        transfer: transfer ?? "iec61966-2-1",
+        matrix: "rgb",
+        fullRange: true,
+      });
+      const layout = { codedWidth: width, codedHeight: height, timestamp: 0 };
+      const image = new VideoFrame(bgra, { format: "BGRX", colorSpace, ...layout });
+      return { image, width: this.width, height: this.height };
     }
     // A BMP is the least wrapping under which a browser applies a colour profile to raw pixels.
     const bmp = new Blob([bmpHeader(width, height, profile.length), bgra, profile], { type: "image/bmp" });

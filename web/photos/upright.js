@@ -13,7 +13,7 @@ const TURNS = {
 
 /**
  * The upright photo's own size.
- * @param {import("./decode.worker.js").Pixels} pixels
+ * @param {{width: number, height: number}} stored
  * @param {number} orientation
  */
 export const uprightSize = ({ width, height }, orientation) =>
