@@ -49,10 +49,20 @@ class Bridge:
 
     # Photos
 
-    def open(self, key: int, rgba: bytes, columns: int, width: int, height: int, dpi: float | None) -> None:
+    def open(
+        self,
+        key: int,
+        rgba: bytes,
+        columns: int,
+        width: int,
+        height: int,
+        dpi: float | None,
+        dpi_down: float | None = None,
+        is_from_camera: bool = False,
+    ) -> None:
         """Take a canvas's pixels, `columns` wide, as a copy of a photo of `width` by `height`."""
         self.close(key)
-        self._photos[key] = Photo(_rgb(rgba, columns), width, height, dpi)
+        self._photos[key] = Photo(_rgb(rgba, columns), width, height, dpi, dpi_down, is_from_camera)
 
     def close(self, key: int) -> None:
         self._photos.pop(key, None)

@@ -69,7 +69,9 @@ def png_of(width, height, depth, colour_type, rows):
 
 def tiff_of(*pages, **options):
     file = io.BytesIO()
-    with tifffile.TiffWriter(file, **{key: options.pop(key) for key in ("bigtiff", "byteorder") if key in options}) as tiff:
+    with tifffile.TiffWriter(
+        file, **{key: options.pop(key) for key in ("bigtiff", "byteorder") if key in options}
+    ) as tiff:
         for page in pages:
             tiff.write(page, **options)
     return file.getvalue()
@@ -80,7 +82,9 @@ def coded_as_p3(rgb, kind):
     to_p3 = np.array([[0.8225, 0.1775, 0], [0.0332, 0.9668, 0], [0.0171, 0.0724, 0.9105]])
     light = ((rgb / 255 + 0.055) / 1.055) ** 2.4 @ to_p3.T
     stored = np.uint8((1.055 * light ** (1 / 2.4) - 0.055) * 255 + 0.5)
-    file = saved(stored, kind, quality=95, **({"save_nclx_profile": True, "color_primaries": 1} if kind == "HEIF" else {}))
+    file = saved(
+        stored, kind, quality=95, **({"save_nclx_profile": True, "color_primaries": 1} if kind == "HEIF" else {})
+    )
     assert b"colrnclx\0\1" in file
     return file.replace(b"colrnclx\0\1", b"colrnclx\0\x0c")
 

@@ -4,6 +4,7 @@ import "./styles/screens.css";
 import "./features.js";
 import { openPhoto, photoSettled } from "./editor/editor.js";
 import { offline, saveForOffline } from "./offline/register.js";
+import { splitPages } from "./photos/pages.js";
 import { interpreter } from "./python/client.js";
 import { rehearse } from "./shell/example.js";
 import { showHome } from "./shell/home.js";
@@ -13,7 +14,8 @@ import { toast } from "./ui/toast.js";
 
 const python = interpreter();
 showHome();
-listenForPhotos((files, source) => {
+listenForPhotos(async (chosen, source) => {
+  const files = (await Promise.all(chosen.map(splitPages))).flat();
   if (files.length > 1) registry.takeManyPhotos?.(files);
   else openPhoto(files[0], { source });
 });

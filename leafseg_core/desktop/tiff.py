@@ -53,7 +53,9 @@ def decode(file: BinaryIO, name: str, number: int, longest: int | None) -> Decod
         per_inch = UNITS_IN_AN_INCH.get(page.resolutionunit, 0)
         info = {"icc_profile": page.iccprofile, "dpi": [value * per_inch for value in page.resolution]}
         exif = page.tags.valueof("ExifTag") or {}
-        return Decoded(image, size, info, page.tags.valueof("Orientation", 1), any(tag in exif for tag in EXPOSURE_TAGS))
+        return Decoded(
+            image, size, info, page.tags.valueof("Orientation", 1), any(tag in exif for tag in EXPOSURE_TAGS)
+        )
 
 
 def _pages(tiff: tifffile.TiffFile) -> list[TiffPage]:

@@ -22,7 +22,7 @@ export const segmentDecoders = (page) => ({
   bindParameters: (compression, parameters) => ({
     async decode(buffer) {
       const data =
-        inflate(compression, new Uint8Array(buffer), page) ??
+        (await inflate(compression, new Uint8Array(buffer), page)) ??
         (await (await getDecoder(compression, { ...parameters, predictor: 1 })).decode(buffer));
       const wordBytes = parameters.predictor === HORIZONTAL && !page.littleEndian ? page.getBitsPerSample() / 8 : 1;
       return reversedWords(await new Inflated(parameters).decode(reversedWords(data, wordBytes)), wordBytes);
@@ -36,7 +36,7 @@ export const segmentDecoders = (page) => ({
  * @param {Uint8Array} data
  * @param {import("geotiff").GeoTIFFImage} page
  */
-function inflate(compression, data, page) {
+async function inflate(compression, data, page) {
   if (compression < FAX_RLE || compression > LZW) return undefined;
   const width = page.getTileWidth();
   const samples = page.planarConfiguration === 2 ? 1 : page.getSamplesPerPixel();
@@ -44,8 +44,8 @@ function inflate(compression, data, page) {
   const codecs = /** @type {any} */ (UTIF.decode);
   if (compression === LZW) codecs._decodeLZW(data, 0, data.length, out, 0, 8);
   else {
-    const fillOrder = page.fileDirectory.getValue("FillOrder") ?? 1;
-    const isTwoDimensional = Boolean(Number(page.fileDirectory.getValue(292) ?? 0) & 1); // T4Options
+    const fillOrder = (await page.fileDirectory.loadValue("FillOrder")) ?? 1;
+    const isTwoDimensional = Boolean(Number((await page.fileDirectory.loadValue(292)) ?? 0) & 1); // T4Options
     codecs[`_decodeG${compression}`](data, 0, data.length, out, 0, width, fillOrder, isTwoDimensional);
   }
   return out.buffer;

@@ -56,7 +56,7 @@ export async function decodeTiff(bytes) {
 
 /**
  * 8-bit RGB or RGBA. `readRGB` would make grey of 1-bit white, and take floats for bytes.
- * @param {import("geotiff").TypedArray} samples
+ * @param {import("geotiff").TypedArrayWithDimensions} samples
  * @param {Page} page
  * @returns {Promise<ArrayLike<number>>}
  */
@@ -64,8 +64,10 @@ async function asRgb(samples, page) {
   const kind = page.fileDirectory.getValue("PhotometricInterpretation") ?? RGB;
   if (kind === PALETTE) return rgb.fromPalette(samples, (await page.fileDirectory.loadValue("ColorMap")) ?? []);
   const white = page.getSampleFormat() === 3 ? 1 : 2 ** page.getBitsPerSample() - 1;
-  const levels = white === 255 ? samples : new Uint8ClampedArray(samples.length);
-  if (white !== 255) for (let at = 0; at < levels.length; at++) levels[at] = (samples[at] * 255) / white;
+  const { width, height, length } = samples;
+  const levels = white === 255 ? samples : Object.assign(new Uint8Array(length), { width, height });
+  if (white !== 255)
+    for (let at = 0; at < levels.length; at++) levels[at] = Math.min(Math.max(samples[at] / white, 0), 1) * 255 + 0.5;
   if (kind === CMYK) return rgb.fromCMYK(levels);
   if (kind === YCBCR) return rgb.fromYCbCr(levels);
   if (kind === LAB) return rgb.fromCIELab(levels);

@@ -85,9 +85,10 @@ export class PythonPhoto {
   #opened;
 
   /** @param {Photo} photo Its `rgba` is handed over, not copied. After a crash, the bitmap is read again. */
-  constructor({ rgba, bitmap, width, height, dpi }) {
+  constructor({ rgba, bitmap, width, height, dpi, dpiDown, isFromCamera }) {
     const pixels = pixelsOf(rgba.data.length ? rgba : readPixels(bitmap, bitmap));
-    this.#opened = direct(this.#worker).open({ key: this.#key, ...pixels, width, height, dpi: dpi ?? null });
+    const tags = { dpi: dpi ?? null, dpi_down: dpiDown ?? null, is_from_camera: Boolean(isFromCamera) };
+    this.#opened = direct(this.#worker).open({ key: this.#key, ...pixels, width, height, ...tags });
   }
 
   get isLost() {

@@ -19,7 +19,7 @@ export type Edits = {
 };
 
 export type Bridge = {
-  open(keywords: { key: number; rgba: Bytes; columns: number; width: number; height: number; dpi: number | null }): Promise<null>;
+  open(keywords: { key: number; rgba: Bytes; columns: number; width: number; height: number; dpi: number | null; dpi_down?: number | null; is_from_camera?: boolean }): Promise<null>;
   close(keywords: { key: number }): Promise<null>;
   advance(keywords: { key: number; edits: Edits; until: Stage }): Promise<Result>;
   aim(keywords: { rgba: Bytes; columns: number }): Promise<Result>;
