@@ -33,7 +33,8 @@ class Backup(AbstractContextManager["Backup"]):
         self._zip.close()
 
     def record(self, record_id: str) -> Json:
-        return self._json(f"records/{record_id}.json")
+        record = self._json(f"records/{record_id}.json")
+        return record if self._shows_places else record | {"location": None}
 
     def photo(self, record_id: str) -> bytes:
         return self._read(f"photos/{self.photo_names[record_id]}")
@@ -42,18 +43,26 @@ class Backup(AbstractContextManager["Backup"]):
         index = self._json(BACKUP_INDEX) if BACKUP_INDEX in self._zip.namelist() else {}
         if index.get("format") != BACKUP_FORMAT:
             raise BackupError(f"{self.path}: not a leafseg notebook. Unpack other ZIP files first")
+        photos = index.get("photos", {})
+        is_named = isinstance(photos, dict) and all(name and isinstance(name, str) for name in photos.values())
+        if not (isinstance(index.get("version"), int) and is_named):
+            raise BackupError(f"{self.path}: {BACKUP_INDEX} is damaged: it lacks its version or its list of photos")
         if index["version"] > BACKUP_VERSION:
             raise BackupError(f"{self.path}: saved by a newer leafseg. Update leafseg to read it")
-        for name in index["photos"].values():  # results are written under these names
+        for name in photos.values():  # results are written under these names
             if PureWindowsPath(name).anchor or ".." in PureWindowsPath(name).parts:
                 raise BackupError(f"{self.path}: the photo name {name!r} leads out of its folder")
-        return index["photos"]
+        self._shows_places = index.get("places_in_tables", True)  # otherwise they are there only to be restored
+        return photos
 
     def _json(self, member: str) -> Json:
         try:
-            return json.loads(self._read(member))
+            content = json.loads(self._read(member))
         except (json.JSONDecodeError, UnicodeDecodeError) as error:
             raise BackupError(f"{self.path}: {member} is damaged ({error})") from error
+        if not isinstance(content, dict):
+            raise BackupError(f"{self.path}: {member} is damaged (it holds no JSON object)")
+        return content
 
     def _read(self, member: str) -> bytes:
         try:

@@ -24,7 +24,8 @@ class Decoded:
     is_from_camera: bool = False
 
 
-def check_size(width: int, height: int, name: str) -> None:
+def check_size(size: tuple[int, int], name: str) -> None:
+    width, height = size
     if width * height > MAX_PIXELS:
         raise PhotoError(f"{name}: {width} x {height} pixels is over the limit of {MAX_PIXELS // 10**6} megapixels")
 

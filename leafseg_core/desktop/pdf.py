@@ -23,7 +23,7 @@ def decode(file: BinaryIO, name: str, number: int, longest: int | None) -> Decod
         inches = [side / POINTS_IN_AN_INCH for side in page.get_size()]
         dpi = _scan_dpi(page)
         width, height = (max(round(side * dpi), 1) for side in inches)
-        check_size(width, height, name)
+        check_size((width, height), name)
         factor = reduction((width, height), longest)
         # `page.render` rounds its size up, which would resample every pixel of the scan.
         size = -(-width // factor), -(-height // factor)

@@ -60,7 +60,7 @@ def read_photo(source: str | PathLike[str] | BinaryIO, page: int | None = None, 
     name = str(source) if is_path else str(getattr(source, "name", "The file"))
     try:
         with Path(source).open("rb") if isinstance(source, str | PathLike) else io.BytesIO(source.read()) as file:
-            photo = decode_photo(file, name, page or 1, DETAIL_SIDE if reduce else None)
+            photo = decode_photo(file, name, page or 1, reduce=reduce)
             if page is None and (count := page_count(file, name)) > 1:
                 warnings.warn(f"{name} has {count} pages, and only the first was read.", stacklevel=2)
             return photo
@@ -75,8 +75,9 @@ def page_count(file: BinaryIO, name: str) -> int:
         return reader.page_count(file) if reader else 1
 
 
-def decode_photo(file: BinaryIO, name: str, page: int = 1, longest: int | None = DETAIL_SIDE) -> Photo:
-    """The photo in an open file, which errors call `name`, halved until its long side is at most `longest`."""
+def decode_photo(file: BinaryIO, name: str, page: int = 1, *, reduce: bool = True) -> Photo:
+    """The photo in an open file, which errors call `name`."""
+    longest = DETAIL_SIDE if reduce else None
     if file.seek(0, io.SEEK_END) == 0:
         raise PhotoError(f"{name}: the file is empty")
     if page != 1 and not 1 <= page <= page_count(file, name):
@@ -86,10 +87,10 @@ def decode_photo(file: BinaryIO, name: str, page: int = 1, longest: int | None =
         return _as_photo(reader.decode(file, name, page, longest) if reader else _by_pillow(file, name, longest))
 
 
-def from_pillow(image: Image.Image, longest: int | None = DETAIL_SIDE) -> Photo:
+def from_pillow(image: Image.Image, *, reduce: bool = True) -> Photo:
     """The photo in a Pillow image, by its orientation and colour profile. The image is not changed."""
     image.load()
-    return _as_photo(_reduced(image, image.size, longest))
+    return _as_photo(_reduced(image, image.size, DETAIL_SIDE if reduce else None))
 
 
 @contextmanager
@@ -125,7 +126,7 @@ def _by_pillow(file: BinaryIO, name: str, longest: int | None) -> Decoded:
         raise PhotoError(f"{name}: not a JPEG, PNG, HEIC, AVIF, WebP, TIFF, PDF, BMP or GIF file")
     with resolve_name(reader)(file) as image:
         size = image.size
-        check_size(*size, name)
+        check_size(size, name)
         if image.format == "JPEG":
             image.draft(None, [max(side // reduction(size, longest), 1) for side in size])
         if image.format == "HEIF":

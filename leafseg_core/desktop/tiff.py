@@ -42,7 +42,7 @@ def decode(file: BinaryIO, name: str, number: int, longest: int | None) -> Decod
             raise PhotoError(f"{name}: camera RAW files are not read. Export it as JPEG or TIFF")
         page = _pages(tiff)[number - 1]
         size = page.imagewidth, page.imagelength
-        check_size(*size, name)
+        check_size(size, name)
         if max(np.add(page.dataoffsets, page.databytecounts)) > tiff.filehandle.size:
             raise EOFError("the file ends early")
         factor = reduction(size, longest)

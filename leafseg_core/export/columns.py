@@ -26,3 +26,13 @@ class Column:
 def points_json(points: np.ndarray) -> Any:
     """One `Point`, or lists of them, to a hundredth of a pixel."""
     return points.astype(float).round(2).tolist()
+
+
+def listed(names: list[str]) -> str:
+    """For a message: each name once, between commas."""
+    return ", ".join(dict.fromkeys(names))
+
+
+def rings_of(leaf: Json) -> list[np.ndarray]:
+    """A leaf's outline and its holes, from its JSON."""
+    return [np.array(ring, float) for ring in (leaf["outline"], *leaf["holes"])]

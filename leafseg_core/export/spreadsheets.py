@@ -2,23 +2,29 @@
 
 import csv
 from contextlib import AbstractContextManager, ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import xlsxwriter
 
 from leafseg_core.export.columns import Json
-from leafseg_core.export.tables import TABLES, Table
+from leafseg_core.export.methods import Methods
+from leafseg_core.export.samples import Samples, SampleSheet
+from leafseg_core.export.tables import TABLES, Table, with_positions
 
-WORKBOOK = "leaves.xlsx"
+WORKBOOK, METHODS = "leaves.xlsx", "methods.txt"
+FILES = (*(f"{table.name}.csv" for table in TABLES), WORKBOOK, METHODS)
 SHEET_ROWS = 2**20  # Excel's limit
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 class Spreadsheets(AbstractContextManager["Spreadsheets"]):
-    """Writes leaves.csv, leaflets.csv, photos.csv and leaves.xlsx into a folder. They are whole once closed."""
+    """Writes a CSV file for each table, leaves.xlsx and methods.txt into a folder. They are whole once closed."""
 
-    def __init__(self, folder: Path, in_memory: bool = False) -> None:
+    def __init__(self, folder: Path, in_memory: bool = False, sheet: SampleSheet | None = None) -> None:
         """`in_memory` is for the browser, whose temporary files are memory too, and copied each time they grow."""
+        self.samples, self._methods, self._folder = Samples(sheet), Methods(), folder
+        self._tables = (*TABLES[:-1], replace(TABLES[-1], columns=self.samples.columns))
         self._files = ExitStack()
         # Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
         self._csv = [
@@ -30,16 +36,19 @@ class Spreadsheets(AbstractContextManager["Spreadsheets"]):
         options = {"in_memory": True} if in_memory else {"constant_memory": True, "tmpdir": str(folder)}
         self._book = xlsxwriter.Workbook(folder / WORKBOOK, {**options, "use_zip64": True})
         self._files.callback(self._book.close)
-        self._sheets = [_Sheet(self._book, table) for table in TABLES]
+        self._files.callback(self._write_totals)
+        self._sheets = [_Sheet(self._book, table) for table in self._tables]
         self._write_dictionary()
-        for table, writer in zip(TABLES, self._csv, strict=True):
-            writer.writerow(column.name for column in table.columns)
+        for table, writer in zip(self._tables, self._csv, strict=True):
+            writer.writerow(csv_cell(column.name) for column in table.columns)
 
     def add(self, entry: Json) -> None:
-        for table, writer, sheet in zip(TABLES, self._csv, self._sheets, strict=True):
+        entry = with_positions(entry)
+        self.samples.add(entry)
+        self._methods.add(entry)
+        for at, table in enumerate(self._tables):
             for row in table.rows(entry):
-                writer.writerow(map(csv_cell, row))
-                sheet.append(row)
+                self._write_row(at, row)
 
     def close(self) -> None:
         try:
@@ -50,15 +59,27 @@ class Spreadsheets(AbstractContextManager["Spreadsheets"]):
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _write_row(self, table: int, row: list[object]) -> None:
+        self._csv[table].writerow(map(csv_cell, row))
+        self._sheets[table].append(row)
+
+    def _write_totals(self) -> None:
+        rows = self.samples.rows()
+        for row in rows:
+            self._write_row(-1, [row.get(column.name) for column in self.samples.columns])
+        paragraph = self._methods.paragraph(any(row["sla_cm2_per_g"] for row in rows))
+        (self._folder / METHODS).write_text(paragraph, "utf-8")
+
     def _write_dictionary(self) -> None:
         sheet = self._book.add_worksheet("dictionary")
         for at, width in enumerate((10, 24, 10, 14, 100)):
             sheet.set_column(at, at, width)
         sheet.freeze_panes(1, 0)
         sheet.write_row(0, 0, ("sheet", "column", "unit", "type", "definition"), self._book.add_format({"bold": True}))
-        columns = [(table.name, column) for table in TABLES for column in table.columns]
+        columns = [(table.name, column) for table in self._tables for column in table.columns]
         for row, (name, column) in enumerate(columns, 1):
-            sheet.write_row(row, 0, (name, column.name, column.unit, column.kind_in_words, column.definition))
+            for at, text in enumerate((name, column.name, column.unit, column.kind_in_words, column.definition)):
+                sheet.write_string(row, at, text)  # a user's header may look like a formula
 
 
 class _Sheet:

@@ -1,17 +1,19 @@
-"""The three tables: their columns, and the rows that one photo gives each.
+"""The tables: their columns, and the rows that one photo gives each.
 
-An entry is a photo's JSON: `file`, then `result` or `error`, and whatever a notebook's record adds.
+An entry is a photo's JSON: `file`, then `result` or `error`, and whatever a notebook's record adds, `edits` among it.
 """
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from leafseg_core.export import leaflets, scale, species, traits
+from leafseg_core.export import leaflets, positions, samples, scale, species, traits
 from leafseg_core.export.columns import Column, Json
 
 IDS = (
     Column("file", "", "The photo's name.", str),
-    Column("sample_id", "", "The notebook's id for the photo. It is text, so 007 stays 007.", str),
+    Column(
+        "sample_id", "", "The photo's sample, from its name, a code or the notebook. It is text, so 007 stays 007.", str
+    ),
     Column("collection", "", "The notebook's collection.", str),
 )
 LEAF = Column("leaf", "", "The leaf's number in its photo, from the largest.", int)
@@ -25,6 +27,7 @@ PHOTO = (
     Column("latitude", "°", "WGS 84. Empty unless the notebook's location is on."),
     Column("longitude", "°", "WGS 84. Empty unless the notebook's location is on."),
     Column("accuracy_m", "m", "How far off the phone thought that position might be."),
+    Column("original_file", "", "The name that a notebook's photo had when it was chosen.", str),
     Column("version", "", "The version of leafseg that computed the result.", str),
 )
 READING = (
@@ -45,6 +48,15 @@ class Table:
         return [[cells.get(column.name) for column in self.columns] for cells in self.cells(entry)]
 
 
+def with_positions(entry: Json) -> Json:
+    """The entry with each leaf's `positions`, which the tables and the totals read."""
+    result = entry.get("result")
+    if not result or not all("outline" in leaf for leaf in result["leaves"]):
+        return entry
+    placed = zip(result["leaves"], positions.positions(result, entry.get("edits")), strict=True)
+    return entry | {"result": result | {"leaves": [leaf | position for leaf, position in placed]}}
+
+
 def _photo(entry: Json) -> Json:
     result = entry.get("result") or {}
     return {
@@ -53,6 +65,7 @@ def _photo(entry: Json) -> Json:
         **result,
         "warnings": " ".join(warning["code"] for warning in result.get("warnings", ())),
         "leaves": len(result["leaves"]) if result else None,
+        "corrected": positions.is_corrected(entry.get("edits")),
     }
 
 
@@ -70,7 +83,12 @@ def _leaflets(entry: Json) -> list[Json]:
 
 
 TABLES = (
-    Table("leaves", (*IDS, LEAF, *leaflets.COLUMNS, *traits.COLUMNS, *species.COLUMNS, *PHOTO), _leaves),
+    Table(
+        "leaves",
+        (*IDS, LEAF, *leaflets.COLUMNS, *traits.COLUMNS, *species.COLUMNS, *PHOTO, *positions.COLUMNS),
+        _leaves,
+    ),
     Table("leaflets", (*IDS, LEAF, *traits.LEAFLET_COLUMNS), _leaflets),
-    Table("photos", (*IDS, *READING, *PHOTO), lambda entry: [_photo(entry)]),
+    Table("photos", (*IDS, *READING, *PHOTO, positions.CORRECTED), lambda entry: [_photo(entry)]),
+    Table("samples", samples.COLUMNS, lambda _: []),  # its rows come last, from `samples.Samples`
 )

@@ -7,9 +7,11 @@ from operator import attrgetter
 from typing import Any, TypedDict, cast
 
 from leafseg_core.export.columns import Column, Json, Point, points_json
+from leafseg_core.imaging import polygons
 from leafseg_core.traits.descriptors import FEATURES
 from leafseg_core.traits.measure import Organ, Traits
 
+BLADE_POINTS = 384  # three for each point of `shapes.aligned_outline`
 Reader = Callable[[Any], Any]
 
 
@@ -129,6 +131,8 @@ class SpansJson(TypedDict):
 
 class MeasuredJson(SpansJson):
     junction: Point
+    apex: Point
+    blade: list[Point]
     stalk: list[Point] | None
     teeth: list[Point]
     is_gap: list[bool]
@@ -176,6 +180,8 @@ def _drawing(traits: Traits) -> MeasuredJson:
     """Where each trait was taken, in the photo's pixels."""
     return {
         "junction": points_json(traits.parts.blade.base),
+        "apex": points_json(traits.parts.blade.apex),
+        "blade": points_json(polygons.resample(traits.parts.blade.contour, BLADE_POINTS)),
         "stalk": None if traits.parts.midline is None else points_json(traits.parts.midline),
         "length": points_json(traits.sizes.length_line),
         "width": points_json(traits.sizes.width_line),

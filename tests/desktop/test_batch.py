@@ -167,7 +167,7 @@ def test_an_interrupted_run_leaves_whole_files_and_no_process(stop):
 
     done = [json.loads(path.read_text()) for path in Path("out").glob("*.json")]
     assert f"24 leaves in 24 photos; {len(done)} unchanged".encode() in subprocess.check_output(command)
-    assert not list(Path("out").glob(".*"))
+    assert not list(Path("out").rglob("*.partial"))
 
 
 def test_an_item_that_kills_its_worker_costs_no_other():

@@ -25,7 +25,7 @@ def exported(entries):
     for entry in entries:
         notebook.add("key", entry, b"{}")
     archive = zipfile.ZipFile(io.BytesIO(notebook.finish_backup("key", [], {})))
-    assert archive.namelist() == ["leaflets.csv", "leaves.csv", "leaves.xlsx", "photos.csv", "notebook.json"]
+    assert archive.namelist() == [*sorted(spreadsheets.FILES), "notebook.json"]
     tables = {
         name: list(csv.DictReader(io.TextIOWrapper(archive.open(f"{name}.csv"), "utf-8-sig", newline="")))
         for name in ("leaves", "leaflets", "photos")

@@ -45,7 +45,7 @@ export class Mosaic {
    */
   async finish(profile, codes) {
     const { width, height, factor } = this.detail;
-    const bgra = new Uint8ClampedArray(width * height * 4);
+    const bgra = new Uint8ClampedArray(width * height * 4).fill(255);
     for (let y = 0, pixel = 0; y < height; y++) {
       const rows = Math.min(factor, this.height - y * factor);
       for (let x = 0; x < width; x++, pixel++) {

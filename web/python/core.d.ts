@@ -112,6 +112,8 @@ export type Measured = {
   length: Point[];
   width: Point[];
   junction: Point;
+  apex: Point;
+  blade: Point[];
   stalk: Point[] | null;
   teeth: Point[];
   is_gap: boolean[];

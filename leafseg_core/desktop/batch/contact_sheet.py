@@ -7,8 +7,7 @@ from urllib.parse import quote
 
 import jinja2
 
-from leafseg_core.desktop.batch.job import Outcome
-from leafseg_core.desktop.batch.sources import OVERLAY
+from leafseg_core.desktop.batch.names import OVERLAY
 from leafseg_core.export.columns import Json
 
 
@@ -16,26 +15,29 @@ from leafseg_core.export.columns import Json
 class Card:
     """The little that is kept of each photo until the run ends."""
 
+    name: str
     file: str
     picture: str | None
     leaves: int
     caption: str
     doubts: tuple[str, ...]
-    reused: bool
+    scale_doubts: tuple[str, ...] = ()
 
 
-def card_of(outcome: Outcome) -> Card:
-    file, result = outcome.entry["file"], outcome.entry.get("result")
+def card_of(name: str, entry: Json) -> Card:
+    file, result = entry["file"], entry["result"]
     if result is None:
-        return Card(file, None, 0, "Not read", (outcome.entry["error"],), False)
-    leaves, doubts = result["leaves"], tuple(warning["message"] for warning in result["warnings"])
-    return Card(file, quote(os.fsencode(outcome.name + OVERLAY)), len(leaves), _caption(leaves), doubts, outcome.reused)
+        return Card(name, file, None, 0, "Not read", (entry["error"],))
+    leaves, doubts = result["leaves"], {warning["message"]: warning["code"] for warning in result["warnings"]}
+    of_scale = tuple(message for message, code in doubts.items() if code.startswith(("scale-", "sheet-")))
+    picture = quote(os.fsencode(name + OVERLAY))
+    return Card(name, file, picture, len(leaves), _caption(leaves), tuple(doubts), of_scale)
 
 
-def summary(cards: list[Card]) -> str:
+def summary(cards: list[Card], reused: int = 0) -> str:
     read = [card for card in cards if card.picture]
     counts = {
-        "unchanged since the last run": sum(card.reused for card in read),
+        "unchanged since the last run": reused,
         "with no leaf": sum(not card.leaves for card in read),
         "with warnings": sum(bool(card.leaves and card.doubts) for card in read),
         "not read": len(cards) - len(read),
@@ -45,10 +47,12 @@ def summary(cards: list[Card]) -> str:
     return "; ".join([total, *(f"{count:,} {what}" for what, count in counts.items() if count)])
 
 
-def write_contact_sheet(cards: list[Card], path: Path) -> None:
+def write_contact_sheet(cards: list[Card], notes: list[str], shapes: str, out: Path, path: Path) -> None:
+    """`shapes` is HTML already."""
     template = jinja2.Template(Path(__file__).with_suffix(".html").read_text("utf-8"), autoescape=True)
     worst_first = sorted(cards, key=lambda card: (bool(card.picture), bool(card.leaves), -len(card.doubts)))
-    template.stream(summary=summary(cards), cards=worst_first).dump(str(path), "utf-8")
+    page = template.stream(summary=summary(cards), cards=worst_first, notes=notes, shapes=shapes, out=out)
+    page.dump(str(path), "utf-8", "backslashreplace")
 
 
 def _caption(leaves: list[Json]) -> str:

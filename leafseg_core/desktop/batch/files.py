@@ -18,14 +18,20 @@ def whole_file(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
+def scratch_folder(path: Path) -> Iterator[Path]:
+    """An empty folder, for as long as the block lasts."""
+    shutil.rmtree(path, ignore_errors=True)
+    path.mkdir()
+    try:
+        yield path
+    finally:
+        shutil.rmtree(path, ignore_errors=True)
+
+
+@contextmanager
 def whole_files(folder: Path) -> Iterator[Path]:
     """An empty folder, whose files move into `folder` if the block succeeds."""
-    partial = folder / ".tables.partial"
-    shutil.rmtree(partial, ignore_errors=True)
-    partial.mkdir()
-    try:
+    with scratch_folder(folder / ".partial") as partial:
         yield partial
         for file in partial.iterdir():
             file.replace(folder / file.name)
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)

@@ -4,28 +4,38 @@ import errno
 import hashlib
 import io
 import json
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+from PIL import Image
+
 import leafseg_core
 from leafseg_core.analysis import Edits, Stage, advance
-from leafseg_core.desktop.backup import Backup, BackupError
+from leafseg_core.desktop.backup import BackupError
+from leafseg_core.desktop.batch import names
+from leafseg_core.desktop.batch.corrections import laid_over, read_corrections, save_corrections
 from leafseg_core.desktop.batch.files import whole_file
-from leafseg_core.desktop.batch.overlay import overlay_jpeg
-from leafseg_core.desktop.batch.sources import JSON, MASK, OUTPUTS, OVERLAY, SVG, Source
+from leafseg_core.desktop.batch.folder import printable, read_result, remove_results
+from leafseg_core.desktop.batch.sources import Source
+from leafseg_core.desktop.overlay import overlay_jpeg
 from leafseg_core.desktop.photos import PhotoError, decode_photo, read_photo
+from leafseg_core.export import annotations
 from leafseg_core.export.columns import Json
 from leafseg_core.export.png import mask_png
 from leafseg_core.export.result import compact, result_json
 from leafseg_core.export.svg import outline_svg
 from leafseg_core.imaging.photo import Photo
-from leafseg_core.outline.strokes import from_picture
+from leafseg_core.outline.strokes import at_size, from_picture, paint
 
 if TYPE_CHECKING:
     from leafseg_core.species import Pack
+
+RECORD_FIELDS = ("sample_id", "collection", "notes", "confirmed_species", "taken_at", "saved_at", "location")
+LATER_EDITS = ("leaflets", "scale", "traits", "species")  # those that leave the outline as it is
+PAINTED_POINTS = 500
 
 
 class WriteError(Exception):
@@ -35,7 +45,9 @@ class WriteError(Exception):
 @dataclass(frozen=True)
 class Outcome:
     name: str
-    entry: Json  # as `export.tables` takes it
+    fields: Json = field(default_factory=dict)  # what a notebook's record adds to the tables
+    error: str | None = None
+    note: str | None = None
     reused: bool = False
 
 
@@ -43,105 +55,164 @@ class Outcome:
 class Job:
     """The command's options, and the work that they ask for. It is sent to each worker."""
 
-    until: Stage
     out: Path
-    strokes: Path | None
-    scale: Json | None = None
+    until: Stage
+    edits: Json = field(default_factory=dict)  # what the options say of every photo, such as its scale
     packs: tuple[Path, ...] = ()
     with_built_in: bool = False
+    reads_codes: bool = False
+    exports: tuple[str, ...] = ()
+
+    def options(self) -> Json:
+        """For the folder to remember. `from_options` reads them."""
+        packs = [str(pack.resolve()) for pack in self.packs]
+        return {"until": self.until, "edits": self.edits, "packs": packs, "with_built_in": self.with_built_in}
+
+    @staticmethod
+    def from_options(out: Path, options: Json) -> "Job":
+        return Job(
+            out, options["until"], options["edits"], tuple(map(Path, options["packs"])), options["with_built_in"]
+        )
 
     def __call__(self, source: Source) -> Outcome:
-        if self._would_replace_sidecar(source):
-            message = f"{source.name}: {source.name}{JSON} is another program's file. Choose another --out"
-            return Outcome(source.name, _entry(source, {}) | {"error": _printable(message)})
-        record: Json = {}
+        fields: Json = {}
         try:
-            if source.record is None:
-                with source.path.open("rb") as file:
-                    return self._process(source, file, record)
-            backup = _open_backup(source.path)
-            record = backup.record(source.record)
-            return self._process(source, io.BytesIO(backup.photo(source.record)), record)
+            record = source.read_record()
+            if record:
+                fields = {key: record.get(key) for key in RECORD_FIELDS} | {"original_file": record.get("file")}
+            return replace(self._process(source, record), fields=fields)
         except (PhotoError, BackupError) as error:
-            return self.failed(source, str(error), record)
+            message = str(error)
         except OSError as error:
-            return self.failed(source, f"{source.name}: {error.strerror}", record)
+            message = f"{source.name}: {error.strerror}"
         except WriteError:
             raise
         except Exception as error:  # a fault that one photo brings out must not cost the other 9,999
-            return self.failed(source, f"{source.name}: leafseg failed on this photo ({error!r})", record)
+            message = f"{source.name}: leafseg failed on this photo ({error!r})"
+        return replace(self._failed(source, message), fields=fields)
 
     def crashed(self, source: Source) -> Outcome:
-        return self.failed(source, f"{source.name}: the process died on this photo, perhaps for lack of memory", {})
+        return self._failed(source, f"{source.name}: the process died on this photo, perhaps for lack of memory")
 
-    def failed(self, source: Source, message: str, record: Json) -> Outcome:
-        for ending in OUTPUTS:  # they belong to what the file once was
-            with suppress(OSError):
-                self._path(source, ending).unlink()
-        return Outcome(source.name, _entry(source, record) | {"error": _printable(message)})
+    def _failed(self, source: Source, message: str) -> Outcome:
+        remove_results(self.out, source.name)  # they belong to what the file once was
+        return Outcome(source.name, error=printable(message))
 
-    def _process(self, source: Source, file: io.BufferedReader | io.BytesIO, record: Json) -> Outcome:
-        edits = record.get("edits") or {}
-        if self.scale:
-            edits = edits | {"scale": self.scale}
-        strokes = self._strokes_file(source)
-        result = self._earlier_result(source)
-        if result and result["fingerprint"] == self._fingerprint(file, edits, strokes):
-            return Outcome(source.name, _entry(source, record) | {"result": _without_points(result)}, reused=True)
+    def _process(self, source: Source, record: Json) -> Outcome:
+        name, earlier = source.name, read_result(self.out, source.name)
+        photo = None if earlier else decoded(source)  # before any hash, which would read a refused file whole
+        photo_hash = source.photo_hash()
+        held = read_corrections(self.out, name, photo_hash)
+        note = f"{name}: the photo has changed, so its earlier corrections were not used." if held.are_stale else None
+        strokes = source.strokes or held.strokes
+        of_record: Json = (record.get("edits") or {}) | ({"strokes": []} if strokes and record else {})
+        edits = laid_over(laid_over(of_record, self.edits), held.edits)
+        fingerprint = self._fingerprint([photo_hash, source.page], edits, strokes)
+        if earlier and self._still_holds(name, earlier, fingerprint):
+            return Outcome(name, note=note, reused=True)
 
-        photo = decode_photo(file, source.name)  # before any fingerprint, which would read a refused file whole
-        corrections = Edits.from_json(edits)
-        if strokes:
-            corrections = replace(corrections, strokes=from_picture(_matching_picture(strokes, photo).rgb))
-        analysis = advance(photo, corrections, self.until, load_packs(self.packs, self.with_built_in))
-        result = result_json(analysis) | {"fingerprint": self._fingerprint(file, edits, strokes)}
-        files = {MASK: mask_png(result), SVG: outline_svg(result).encode(), OVERLAY: overlay_jpeg(photo, result)}
-        self._write(source, files | {JSON: compact(result).encode()})
-        return Outcome(source.name, _entry(source, record) | {"result": _without_points(result)})
+        photo = photo or decoded(source)
+        painted = painted_strokes(strokes, photo) if strokes else None
+        analysis = advance(
+            photo, edits_with(painted, edits, photo), self.until, load_packs(self.packs, self.with_built_in)
+        )
+        if painted is not None:
+            edits |= {"painted": _some_points(painted, photo)}
+        result = result_json(analysis) | {"fingerprint": fingerprint, "photo_hash": photo_hash, "edits": edits}
+        if self.reads_codes:
+            result["code"] = _code_in(photo)
+        files = {
+            names.MASK: mask_png(result),
+            names.SVG: outline_svg(result).encode(),
+            names.OVERLAY: overlay_jpeg(photo, result),
+        }
+        exported = self._exported(source, photo, result)
+        self._write(
+            name,
+            {name + ending: data for ending, data in files.items()}
+            | exported
+            | {name + names.JSON: compact(result).encode()},
+        )
+        if source.strokes:
+            save_corrections(self.out, name, photo_hash, held.edits, source.strokes)
+        return Outcome(name, note=note)
 
-    def _would_replace_sidecar(self, source: Source) -> bool:
-        """Photo libraries export a photo's details beside it, under the very name that its result takes."""
-        path = self._path(source, JSON)
-        with suppress(OSError):
-            return path.samefile(f"{source.path}{JSON}") and b'"fingerprint"' not in path.read_bytes()
-        return False
-
-    def _strokes_file(self, source: Source) -> Path | None:
-        if self.strokes is None:
-            return None
-        path = (self.strokes / source.name).with_suffix(".png")
-        return path if path.exists() and not path.samefile(source.path) else None
-
-    def _fingerprint(self, file: io.BufferedReader | io.BytesIO, edits: Json, strokes: Path | None) -> str:
-        """Changes with anything that could change the result. Dates would miss a photo that was swapped."""
-        file.seek(0)
-        photo = hashlib.file_digest(file, "sha256").hexdigest()
+    def _fingerprint(self, photo: object, edits: Json, strokes: Path | None) -> str:
+        """Changes with anything that could change the result. Its first half is of what could change the outline."""
         marks = strokes and hashlib.sha256(strokes.read_bytes()).hexdigest()
-        inputs = [photo, marks, edits, self.until, self.with_built_in, _program_digest(self.packs)]
-        return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
+        of_outline = {key: edit for key, edit in edits.items() if edit and key not in LATER_EDITS}
+        halves = (
+            [photo, marks, of_outline, _program_digest(())],
+            [edits, self.until, self.with_built_in, _program_digest(self.packs)],
+        )
+        return "".join(hashlib.sha256(json.dumps(half, sort_keys=True).encode()).hexdigest()[:32] for half in halves)
 
-    def _earlier_result(self, source: Source) -> Json | None:
-        with suppress(OSError, ValueError, TypeError):
-            result = json.loads(self._path(source, JSON).read_bytes())
-            if "fingerprint" in result and all(self._path(source, end).exists() for end in OUTPUTS):
-                return result
-        return None
+    def _still_holds(self, name: str, earlier: Json, fingerprint: str) -> bool:
+        """`segment` keeps what `analyze` found, since that holds its outlines too."""
+        compared = fingerprint[:32] if self.until == "outline" else fingerprint
+        files = [
+            *(name + end for end in names.OUTPUTS),
+            *names.exported_files(name, len(earlier["leaves"]), self.exports),
+        ]
+        has_code = "code" in earlier or not self.reads_codes
+        return (
+            earlier["fingerprint"].startswith(compared)
+            and has_code
+            and all((self.out / file).exists() for file in files)
+        )
 
-    def _write(self, source: Source, files: dict[str, bytes]) -> None:
-        """The JSON vouches for the other files, so the old one goes first and the new one comes last."""
+    def _exported(self, source: Source, photo: Photo, result: Json) -> dict[str, bytes]:
+        files = {}
+        if "labels" in self.exports:
+            files[source.name + names.LABELS] = annotations.labels_png(result)
+        if "yolo" in self.exports:  # upright and in sRGB, whatever the photo's own format
+            picture, (picture_file, labels_file) = io.BytesIO(), names.yolo_files(source.name)
+            Image.fromarray(photo.rgb).save(picture, "JPEG", quality=95)
+            files |= {picture_file: picture.getvalue(), labels_file: annotations.yolo_labels(result).encode()}
+        if "cutouts" in self.exports:
+            whole = photo if photo.rgb.shape[:2] == (photo.height, photo.width) else decoded(source, reduce=False)
+            for number, leaf in enumerate(result["leaves"], 1):
+                files[names.cut_out_file(source.name, number)] = annotations.cut_out_png(whole, leaf)
+        return files
+
+    def _write(self, name: str, files: dict[str, bytes]) -> None:
+        """The JSON vouches for the other files, so it comes last."""
         try:
-            self._path(source, JSON).parent.mkdir(parents=True, exist_ok=True)
-            self._path(source, JSON).unlink(missing_ok=True)
-            for ending, data in files.items():
-                with whole_file(self._path(source, ending)) as path:
+            remove_results(self.out, name)
+            for file, data in files.items():
+                (self.out / file).parent.mkdir(parents=True, exist_ok=True)
+                with whole_file(self.out / file) as path:
                     path.write_bytes(data)
         except OSError as error:
             if error.errno == errno.ENAMETOOLONG:  # this photo's own trouble
                 raise
             raise WriteError(error.strerror) from error
 
-    def _path(self, source: Source, ending: str) -> Path:
-        return self.out / (source.name + ending)
+
+def decoded(source: Source, reduce: bool = True) -> Photo:
+    with source.open() as file:
+        return decode_photo(file, source.name, source.page or 1, reduce=reduce)
+
+
+def painted_strokes(path: Path, photo: Photo) -> np.ndarray:
+    picture = read_photo(path)
+    if (picture.width, picture.height) != (photo.width, photo.height):
+        raise PhotoError(
+            f"{path}: the strokes are {picture.width} x {picture.height} pixels, "
+            f"but their photo is {photo.width} x {photo.height}"
+        )
+    return from_picture(picture.rgb)
+
+
+def edits_with(painted: np.ndarray | None, edits: Json, photo: Photo) -> Edits:
+    """The strokes that were drawn in `edits` go on top of those that were painted."""
+    parsed = Edits.from_json(edits)
+    if painted is None:
+        return parsed
+    if isinstance(parsed.strokes, list) and parsed.strokes:
+        drawn = at_size(paint(parsed.strokes, photo), painted.shape)
+        painted = np.where(drawn != 0, drawn, painted)
+    return replace(parsed, strokes=painted)
 
 
 @cache
@@ -162,37 +233,23 @@ def load_packs(paths: tuple[Path, ...], with_built_in: bool) -> tuple["Pack", ..
 
 @cache
 def _program_digest(packs: tuple[Path, ...]) -> str:
-    """Of the code, the trained parameters and the packs: `leafseg train` changes results within one version."""
+    """Of the packs or, with none, of the code and the trained parameters: training changes results within a version."""
     package = Path(leafseg_core.__file__).parent
     digest = hashlib.sha256()
-    for path in [*sorted({*package.rglob("*.py"), *package.glob("models/*.*")}), *packs]:
+    for path in packs or sorted({*package.rglob("*.py"), *package.glob("models/*.*")}):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 
 
-_open_backup = lru_cache(maxsize=1)(Backup)  # reading a large ZIP's directory again for each photo would be quadratic
+def _some_points(painted: np.ndarray, photo: Photo) -> list[list[float]]:
+    """Enough of the marked pixels to tell which leaves they touch."""
+    points = np.argwhere(painted)[:, ::-1] + 0.5
+    return (points[:: len(points) // PAINTED_POINTS + 1] * photo.width / painted.shape[1]).round(1).tolist()
 
 
-def _matching_picture(path: Path, photo: Photo) -> Photo:
-    picture = read_photo(path)
-    if (picture.width, picture.height) != (photo.width, photo.height):
-        raise PhotoError(
-            f"{path}: the strokes are {picture.width} x {picture.height} pixels, "
-            f"but their photo is {photo.width} x {photo.height}"
-        )
-    return picture
+def _code_in(photo: Photo) -> str | None:
+    """The text of the photo's QR code or barcode. With several, nothing tells which is the sample's."""
+    import zxingcpp
 
-
-def _without_points(result: Json) -> Json:
-    """They are most of a result, and no use to the parent process that it is copied to."""
-    bulky = ("outline", "holes", "axis", "leaflets", "measured")
-    return result | {"leaves": [{key: leaf[key] for key in leaf.keys() - bulky} for leaf in result["leaves"]]}
-
-
-def _entry(source: Source, record: Json) -> Json:
-    return record | {"file": _printable(source.name), "result": None, "error": None}
-
-
-def _printable(text: str) -> str:
-    """A file's name need not be valid Unicode."""
-    return text.encode(errors="backslashreplace").decode()
+    texts = {code.text.strip() for code in zxingcpp.read_barcodes(np.ascontiguousarray(photo.rgb))}
+    return texts.pop() if len(texts) == 1 else None

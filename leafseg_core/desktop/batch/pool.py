@@ -3,28 +3,43 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from itertools import chain, islice
+from pathlib import Path
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 AHEAD = 8  # items in flight for each worker: enough that one slow photo leaves no core idle
+WORKER_BYTES = 600_000_000  # what docs/speed.md allows a worker on the largest scans
+MOST_ON_WINDOWS = 61  # it cannot wait for more processes at once
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def default_jobs() -> int:
+    """Every core, or as many workers as the free memory holds."""
+    import psutil
+
+    free = psutil.virtual_memory().available
+    with suppress(OSError, ValueError):  # a container's limit, which psutil does not see
+        free = min(free, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return max(1, min(usable_cores(), free // WORKER_BYTES))
+
+
 def map_in_order(
     work: Callable[[Item], Answer], items: Iterable[Item], jobs: int, on_crash: Callable[[Item], Answer]
 ) -> Generator[Answer, None, None]:
     """Like `map`. An item that kills its worker, as by using up the memory, gives `on_crash(item)`."""
-    waiting = iter(items)
+    waiting, jobs = iter(items), min(jobs, MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
     while True:
         running: deque[tuple[Item, Future[Answer]]] = deque()
         pool = ProcessPoolExecutor(jobs, initializer=_follow_parent)
