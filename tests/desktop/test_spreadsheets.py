@@ -1,14 +1,14 @@
 """`export.spreadsheets`, read back by other libraries."""
 
-import csv
-import io
-import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import openpyxl
 import pytest
 
-from leafseg_core.export import notebook, spreadsheets
+from leafseg_core.export import spreadsheets
 from leafseg_core.export.tables import TABLES
+from tests.desktop.commanding import table
 
 TEXTS = ["007", "1e5", "=1+1", "+33 6", "-", "@home", "<b>&", "<r>x</r>", 'a,"b"\nc', "葉 🍃", "http://a.b", "{=A1}"]
 LEAF = {
@@ -21,16 +21,13 @@ LEAF = {
 
 
 def exported(entries):
-    notebook.start("key", with_location=True)
-    for entry in entries:
-        notebook.add("key", entry, b"{}")
-    archive = zipfile.ZipFile(io.BytesIO(notebook.finish_backup("key", [], {})))
-    assert archive.namelist() == [*sorted(spreadsheets.FILES), "notebook.json"]
-    tables = {
-        name: list(csv.DictReader(io.TextIOWrapper(archive.open(f"{name}.csv"), "utf-8-sig", newline="")))
-        for name in ("leaves", "leaflets", "photos")
-    }
-    return tables, openpyxl.load_workbook(io.BytesIO(archive.read("leaves.xlsx")))
+    with TemporaryDirectory() as folder:
+        with spreadsheets.Spreadsheets(Path(folder), in_memory=True) as tables:
+            for entry in entries:
+                tables.add(entry)
+        assert {path.name for path in Path(folder).iterdir()} == set(spreadsheets.FILES)
+        written = {each.name: table(Path(folder, f"{each.name}.csv")) for each in TABLES}
+        return written, openpyxl.load_workbook(Path(folder, spreadsheets.WORKBOOK))
 
 
 def entry(leaves=(LEAF,), **fields):
@@ -55,7 +52,9 @@ def test_cells_are_typed_and_missing_is_empty():
 
 
 def test_each_table_has_its_own_rows():
-    tables, _ = exported([entry([LEAF, LEAF]), entry([]), {"file": "bad.jpg", "result": None}])
+    tables, _ = exported(
+        [entry([LEAF, LEAF]), entry([]), {"file": "bad.jpg", "result": None, "error": "Not analysed yet."}]
+    )
     assert [row["leaf"] for row in tables["leaves"]] == ["1", "2"]
     assert [(row["leaf"], row["leaflet"], row["area_px"]) for row in tables["leaflets"]] == [
         ("1", "1", ""),
@@ -80,11 +79,3 @@ def test_a_full_sheet_goes_on_in_another(monkeypatch):
     monkeypatch.setattr(spreadsheets, "SHEET_ROWS", 3)
     _, book = exported([entry(sample_id=name) for name in "abc"])
     assert [cell.value for name in ("leaves", "leaves 2") for cell in column(book[name], "sample_id")] == list("abc")
-
-
-def test_an_export_that_was_dropped_takes_no_more_records():
-    notebook.start("cancelled", with_location=True)
-    tables, _ = exported([entry()])
-    assert len(tables["leaves"]) == 1
-    with pytest.raises(ValueError, match="interrupted"):
-        notebook.add("cancelled", entry(), b"{}")
