@@ -108,7 +108,7 @@ def in_colour(rgb):
         "16-bit.png": png_of(width, height, 16, 2, [row.repeat(2).tobytes() for row in rgb]),
         "lzw.tif": saved(rgb, "TIFF", compression="tiff_lzw"),
         "16-bit-lzw.tif": tiff_of(deep, compression="lzw"),
-        "big-endian-predictor.tif": tiff_of(deep, byteorder=">", compression="zlib", predictor=True),
+        "big-endian-predictor.tif": tiff_of(deep, byteorder=">", compression="zlib", predictor=True, rowsperstrip=1),
         "big-endian.tif": tiff_of(deep, byteorder=">"),
         "bigtiff-tiles.tif": tiff_of(rgb, bigtiff=True, tile=(128, 128), compression="lzw", predictor=True),
         "planes.tif": tiff_of(np.moveaxis(rgb, 2, 0), photometric="rgb", planarconfig="separate", rowsperstrip=100),

@@ -12,9 +12,9 @@ from tooling.packages import site_packages
 
 UNUSED_STDLIB = re.compile(
     r"(_pyrepl|_pydatetime|_pyio|argparse|bdb|compileall|configparser|cProfile|dbm|difflib|doctest|email|ftplib|http"
-    r"|imaplib|mailbox|mimetypes|multiprocessing|optparse|pdb|pickletools|plistlib|poplib|profile|pstats|pydoc|smtplib"
+    r"|imaplib|mailbox|multiprocessing|optparse|pdb|pickletools|plistlib|poplib|profile|pstats|pydoc|smtplib"
     r"|socketserver|sqlite3|tomllib|trace|unittest|venv|wave|wsgiref|xml/dom|xml/sax|xmlrpc|zoneinfo)[/.]"
-    r"|encodings/(?!(__init__|aliases|ascii|cp437|latin_1|raw_unicode_escape|unicode_escape|utf_\w+)\.)"
+    r"|encodings/(?!(__init__|aliases|ascii|cp437|cp1252|latin_1|raw_unicode_escape|unicode_escape|utf_\w+)\.)"
 )
 UNUSED_NUMPY = re.compile(
     r"numpy/(_pyinstaller|ctypeslib|distutils|doc|f2py|random|testing|typing/mypy_plugin|conftest|ma/testutils)\b"
@@ -22,6 +22,7 @@ UNUSED_NUMPY = re.compile(
 )
 ONLY_DOCSTRINGS = ["numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py"]
 NOT_FOR_THE_BROWSER = re.compile(r"leafseg_core/(desktop|research)/|.*\.(md|typed)$")
+FOR_TABLES = ("xlsxwriter", "openpyxl", "et_xmlfile", "charset_normalizer")
 AFTER_FIRST_OUTLINE = re.compile(r"leafseg_core/models/species")
 
 
@@ -40,6 +41,9 @@ def python_archives() -> dict[str, Path]:
     def numpy() -> Files:
         return _without(UNUSED_NUMPY, _read(packages, "numpy")) | dict.fromkeys(ONLY_DOCSTRINGS, b"")
 
+    def tables() -> Files:
+        return {name: content for package in FOR_TABLES for name, content in _read(packages, package).items()}
+
     def archive(name: str, inputs: Files, files: Callable[[], Files]) -> Path:
         return cached(
             f"{name}.bin",
@@ -51,7 +55,7 @@ def python_archives() -> dict[str, Path]:
         "stdlib": cached("stdlib.zip", recipe, trim_stdlib),
         "numpy": archive("numpy", {}, numpy),
         "core": archive("core", early, lambda: early),
-        "extras": archive("extras", late, lambda: late | _read(packages, "xlsxwriter")),
+        "extras": archive("extras", late, lambda: late | tables()),
     }
 
 

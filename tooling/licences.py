@@ -16,7 +16,7 @@ def licences() -> str:
         "Python": PYTHON,
     }
     for folder in sorted(site_packages().glob("*.dist-info")):
-        texts = sorted(path for path in (folder / "licenses").rglob("*") if path.is_file())
+        texts = sorted(path for path in (*folder.glob("licenses/**/*"), *folder.glob("LICEN*")) if path.is_file())
         parts[folder.stem] = "\n".join(path.read_text("utf-8") for path in texts)
     for folder, package in json.loads((ROOT / "package-lock.json").read_bytes())["packages"].items():
         if folder and not package.get("dev") and not package.get("optional"):

@@ -1,9 +1,10 @@
-// What geotiff.js lacks or gets wrong: fax compression, LZW with a full dictionary, and big-endian prediction.
+// What geotiff.js lacks or gets wrong: fax compression, LZW with a full dictionary, and two big-endian cases.
 import { addDecoder, BaseDecoder, getDecoder } from "geotiff";
 import UTIF from "utif2";
 
 const [FAX_RLE, GROUP_3, GROUP_4, LZW] = [2, 3, 4, 5];
 const HORIZONTAL = 2;
+const FRACTIONS = [5, 10]; // types of two words each
 
 /** Does nothing but undo the predictor. */
 class Inflated extends BaseDecoder {
@@ -11,6 +12,21 @@ class Inflated extends BaseDecoder {
   decodeBlock = (buffer) => buffer;
 }
 addDecoder([FAX_RLE, GROUP_3, GROUP_4], async () => Inflated); // or geotiff.js would refuse before it asks our pool
+
+/**
+ * geotiff.js reads a tag that it loads late, such as a long list of strips, as little-endian whatever the file is.
+ * @param {import("geotiff").GeoTIFF} tiff
+ */
+export async function firstPage(tiff) {
+  const page = await tiff.getImage();
+  for (const late of page.littleEndian ? [] : /** @type {any} */ (page.fileDirectory).deferredArrays.values()) {
+    const wordBytes = FRACTIONS.includes(late.fieldType) ? 4 : late.itemSize;
+    /** @param {{offset: number, length: number}[]} slices */
+    const fetch = async (slices) => (await page.source.fetch(slices)).map((data) => reversedWords(data, wordBytes));
+    late.source = { fetch };
+  }
+  return page;
+}
 
 /**
  * Stands in for geotiff.js's pool of workers, which is its way to take a decoder for one image.

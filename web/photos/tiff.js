@@ -1,7 +1,7 @@
 // TIFF, which only Safari decodes. Loaded on demand.
 import { fromArrayBuffer, fromBlob, rgb } from "geotiff";
 import { Mosaic } from "./mosaic.js";
-import { segmentDecoders } from "./tiff-codecs.js";
+import { firstPage, segmentDecoders } from "./tiff-codecs.js";
 
 /** @typedef {import("geotiff").GeoTIFFImage} Page */
 
@@ -16,7 +16,7 @@ const SENSOR_DATA = [32803, 34892];
  * @returns {Promise<import("./header.js").Header>}
  */
 export async function tiffHeader(file) {
-  const page = await (await fromBlob(file)).getImage();
+  const page = await firstPage(await fromBlob(file));
   const tags = page.fileDirectory;
   // Most RAW formats are TIFF files whose first picture is a small preview.
   const isRaw =
@@ -38,7 +38,7 @@ export async function tiffHeader(file) {
  * @param {Uint8Array<ArrayBuffer>} bytes
  */
 export async function decodeTiff(bytes) {
-  const page = await (await fromArrayBuffer(bytes.buffer)).getImage();
+  const page = await firstPage(await fromArrayBuffer(bytes.buffer));
   const [width, height] = [page.getWidth(), page.getHeight()];
   const mosaic = new Mosaic({ width, height });
   const pool = segmentDecoders(page);
