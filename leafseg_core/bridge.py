@@ -142,8 +142,8 @@ class Bridge:
     def finish_table(self, job: str, name: str) -> bytes:
         return self._export(job, is_last=True).finish_table(name)
 
-    def finish_backup(self, job: str, collections: list[Json], photos: dict[str, str]) -> bytes:
-        return self._export(job, is_last=True).finish_backup(collections, photos)
+    def finish_backup(self, job: str, contents: Json, files: dict[str, bytes]) -> bytes:
+        return self._export(job, is_last=True).finish_backup(contents, files)
 
     def _export(self, job: str, is_last: bool = False) -> NotebookExport:
         if job not in self._exports:

@@ -17,6 +17,7 @@
  * @property {Edits} edits
  * @property {number} unit Photo pixels per screen pixel.
  * @property {(patch: Edits) => void} edit Replaces those keys, as one undo step.
+ * @property {(leafIndex: number) => void} select
  * @property {() => void} redraw
  */
 

@@ -50,20 +50,25 @@ class NotebookExport:
         self._zip = self._resources.enter_context(ZipFile(self._pipe, "w"))
 
     def add(self, record: Json, analysis: bytes, name: str = "", photo: bytes = b"", thumbnail: bytes = b"") -> bytes:
-        """Add a record to the tables, and with a `photo` to the backup too, as `name`. Gives the ZIP's next bytes."""
+        """Add a record to the tables, and with a `photo` to the backup too, as `name`. Gives the ZIP's next bytes.
+
+        A backup keeps the bin, and every place that the user recorded. The tables have neither, unless location is on.
+        """
         entry = record | json.loads(analysis)
-        if not self._with_location:
-            # With no time of change, the missing place will not erase the place that a notebook has.
-            entry["location"] = None
-            entry["changed"].pop("location", None)
         result = entry["result"]
-        self._tables.add(entry | {"file": name or entry["file"], "error": None if result else "Not analysed yet."})
+        if not entry["deleted"]:
+            place = entry["location"] if self._with_location else None
+            names = {"file": name or entry["file"], "original_file": entry["file"]}
+            self._tables.add(entry | names | {"location": place, "error": None if result else "Not analysed yet."})
         if photo:
             self._write(f"records/{entry['id']}.json", json.dumps(entry, separators=(",", ":")))
-            self._write(f"photos/{name}", photo if self._with_location else without_location(photo))
+            keeps_tags = self._with_location or entry["location"]
+            self._write(
+                f"{'bin' if entry['deleted'] else 'photos'}/{name}", photo if keeps_tags else without_location(photo)
+            )
             if thumbnail:
                 self._write(f"records/{entry['id']}.jpg", thumbnail)
-            if result:
+            if result and not entry["deleted"]:
                 self._write(f"masks/{name}.mask.png", mask_png(result))
                 self._write(f"outlines/{name}.outline.svg", outline_svg(result))
         return self._pipe.drain()
@@ -74,14 +79,16 @@ class NotebookExport:
             self._tables.close()
             return (self._folder / name).read_bytes()
 
-    def finish_backup(self, collections: list[Json], photos: dict[str, str]) -> bytes:
-        """The ZIP's last bytes."""
+    def finish_backup(self, contents: Json, files: dict[str, bytes]) -> bytes:
+        """The ZIP's last bytes. `contents` go into its index, and `files` into it as they are."""
         with self._resources:
             self._tables.close()
             for path in sorted(self._folder.iterdir()):
                 self._write(path.name, path.read_bytes())
-            index = {"format": BACKUP_FORMAT, "version": BACKUP_VERSION, "collections": collections, "photos": photos}
-            self._write(BACKUP_INDEX, json.dumps(index, indent=1))
+            for name, data in files.items():
+                self._write(name, data)
+            index = {"format": BACKUP_FORMAT, "version": BACKUP_VERSION, "places_in_tables": self._with_location}
+            self._write(BACKUP_INDEX, json.dumps(index | contents, indent=1))
         return self._pipe.drain()
 
     def close(self) -> None:

@@ -11,6 +11,7 @@ from tests import pictures
 from tests.e2e.driving import as_file, offer, open_tab, settled
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
+DATABASE = "leafseg:/leafseg/notebook"
 
 
 def round_leaf(radius, *layers):
@@ -47,8 +48,11 @@ def expect_records(page, *sample_ids):
     expect(page.get_by_test_id("record").filter(has_text="Waiting")).to_have_count(0)
 
 
-def export(page, label):
+def export(page, label, scope=None):
     button(page, "Export").click()
+    if scope:
+        scopes = page.get_by_label("What to export")
+        scopes.select_option(scopes.get_by_text(scope).get_attribute("value"))
     with page.expect_download() as arriving:
         button(page, label).click()
     return Path(arriving.value.path()).read_bytes()

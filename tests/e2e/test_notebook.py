@@ -1,5 +1,4 @@
 import io
-import json
 import zipfile
 
 import cv2
@@ -90,7 +89,7 @@ def test_a_days_work_from_first_photo_to_tables(new_phone, site_url):
     assert (cells["sample_id"], cells["notes"], cells["area_px"]) == ("009", NOTES, float(table[0]["area_px"]))
 
 
-def test_a_record_is_corrected_deleted_undeleted_and_never_doubled(app):
+def test_a_record_is_corrected_deleted_undeleted_and_never_doubled(app, new_phone):
     photo = round_leaf(100, SECOND_LEAF)
     take(app, photo, "001")
     take(app, round_leaf(0.1), "002")
@@ -98,9 +97,7 @@ def test_a_record_is_corrected_deleted_undeleted_and_never_doubled(app):
     button(app, "Notebook").click()
     expect_records(app, "002", "003", "001")
     reopen(app, "No leaf")
-    open_tab(app, "outline")
     button(app, "Mark as reviewed").click()
-    button(app, "Back").click()
     expect_records(app, "003", "002", "001")
 
     reopen(app, "2 leaves")
@@ -115,6 +112,12 @@ def test_a_record_is_corrected_deleted_undeleted_and_never_doubled(app):
     expect(app.get_by_text("in the notebook already, as 001")).to_be_visible()
     settled(app)
     assert not is_outlined(app, 240, 260)
+    expect(button(app, "Undo")).to_be_disabled()
+    button(app, "Corrections").click()
+    button(app, "Remove: Stroke").click()
+    button(app, "Close").click()
+    settled(app)
+    assert is_outlined(app, 240, 260)
     open_tab(app, "record")
     button(app, "Delete").click()
     button(app, "Back").click()
@@ -125,6 +128,7 @@ def test_a_record_is_corrected_deleted_undeleted_and_never_doubled(app):
     app.get_by_test_id("record").click()
     expect_records(app, "003", "002", "001")
 
+    before = export(app, "Backup")
     reopen(app, "003")
     button(app, "Delete").click()
     button(app, "Back").click()
@@ -133,6 +137,20 @@ def test_a_record_is_corrected_deleted_undeleted_and_never_doubled(app):
     button(app, "Delete for good").click()
     expect_records(app, "002", "001")
     expect(app.get_by_role("button", name="Bin")).to_have_count(0)
+    expect(app.get_by_test_id("notebook-status")).to_contain_text("changes to My leaves not backed up")
+
+    button(app, "Notebook settings").click()
+    app.get_by_label("Collection's name").fill("Renamed")
+    app.keyboard.press("Escape")
+    expect(app.locator(".collection")).to_contain_text("Renamed")
+    other = new_phone(service_workers="block").new_page()
+    other.goto(app.url)
+    button(other, "Notebook").click()
+    for backup in (before, export(app, "Backup")):
+        restore(other, backup)
+    expect_records(other, "002", "001")
+    expect(other.locator(".collection")).to_contain_text("Renamed")
+    expect(app.get_by_test_id("notebook-status")).to_contain_text("all backed up")
 
 
 def test_a_cancelled_queue_goes_on_when_the_photos_are_chosen_again(app):
@@ -148,7 +166,7 @@ def test_a_cancelled_queue_goes_on_when_the_photos_are_chosen_again(app):
     expect(app.get_by_test_id("record")).to_have_count(6)
 
 
-def test_a_place_leaves_the_phone_only_while_location_is_on(new_phone, site_url):
+def test_a_place_is_in_tables_only_while_location_is_on_and_a_backup_restores_it(new_phone, site_url):
     page = new_phone(permissions=["geolocation"], geolocation={"latitude": -12.5, "longitude": 130.75}).new_page()
     page.add_init_script("""const {geolocation} = navigator, ask = geolocation.getCurrentPosition.bind(geolocation);
       geolocation.getCurrentPosition = (...given) => { window.asked = true; ask(...given); };""")
@@ -166,32 +184,34 @@ def test_a_place_leaves_the_phone_only_while_location_is_on(new_phone, site_url)
         settled(page)
 
     photograph(50, "001")
+    take(page, photo_files.with_location(round_leaf(55), "JPEG"), "002")
     assert not page.evaluate("window.asked")
     button(page, "Notebook").click()
     set_location(True)
-    take(page, photo_files.with_location(round_leaf(60), "JPEG"), "002")
-    photograph(70, "003")
+    take(page, photo_files.with_location(round_leaf(60), "JPEG"), "003")
+    photograph(70, "004")
     expect(page.get_by_label("Place")).to_have_value("-12.50000, 130.75000")
     button(page, "Notebook").click()
-    expect_records(page, "003", "002", "001")
+    expect_records(page, "004", "003", "002", "001")
     table = rows(export(page, "CSV"))
-    assert [row["latitude"][:6] for row in table] == ["", "45.770", "-12.5"]
-    assert table[1]["taken_at"] == "2026-05-17T09:30:00+02:00"
+    assert [row["latitude"][:6] for row in table] == ["", "", "45.770", "-12.5"]
+    assert table[2]["taken_at"] == "2026-05-17T09:30:00+02:00"
 
     set_location(False)
     backup = export(page, "Backup")
     archive = zipfile.ZipFile(io.BytesIO(backup))
-    assert [row["latitude"] for row in rows(archive.read("leaves.csv"))] == ["", "", ""]
-    for name in archive.namelist():
-        assert b"Secretville" not in archive.read(name), name
-        if name.startswith("photos/"):
-            assert not Image.open(archive.open(name)).getexif().get_ifd(ExifTags.IFD.GPSInfo)
-        elif name.startswith("records/") and name.endswith(".json"):
-            assert json.loads(archive.read(name))["location"] is None
+    assert [row["latitude"] for row in rows(archive.read("leaves.csv"))] == [""] * 4
+    never_placed = "photos/My leaves/002.png"
+    assert b"Secretville" not in archive.read(never_placed)
+    assert not Image.open(archive.open(never_placed)).getexif().get_ifd(ExifTags.IFD.GPSInfo)
 
-    assert "3 records unchanged" in restore(page, backup)
-    set_location(True)
-    assert rows(export(page, "CSV"))[2]["longitude"] == "130.75"
+    other = new_phone(service_workers="block").new_page()
+    other.goto(site_url)
+    button(other, "Notebook").click()
+    assert "4 records added" in restore(other, backup)
+    reopen(other, "004")
+    open_tab(other, "record")
+    expect(other.get_by_label("Place")).to_have_value("-12.50000, 130.75000")
 
 
 def test_a_backup_restores_elsewhere_merges_field_by_field_and_feeds_the_command(app, new_phone, site_url, tmp_path):
@@ -227,28 +247,7 @@ def test_a_backup_restores_elsewhere_merges_field_by_field_and_feeds_the_command
     assert [float(row["area_px"]) for row in again] == pytest.approx([float(row["area_px"]) for row in table], rel=0.01)
 
 
-def test_a_phone_shares_the_backup_and_a_refused_share_backs_up_nothing(app):
-    app.evaluate("""() => {
-      navigator.canShare = () => true;
-      Object.defineProperty(navigator, "userActivation", {value: {isActive: true}});
-      navigator.share = async ({files}) => {
-        const isFirst = !window.shared;
-        window.shared = files[0].name;
-        if (isFirst) throw new DOMException("", "AbortError");
-      };
-    }""")
-    take(app, round_leaf(90), "001")
-    button(app, "Notebook").click()
-    button(app, "Export").click()
-    button(app, "Backup").click()
-    app.wait_for_function("window.shared?.startsWith('My leaves 20')")
-    expect(button(app, "Backup")).to_be_visible()
-    expect(app.get_by_test_id("notebook-status")).to_contain_text("1 not backed up")
-    button(app, "Backup").click()
-    expect(app.get_by_test_id("notebook-status")).to_contain_text("all backed up")
-
-
-def test_a_batch_is_given_its_scale_afterwards(app):
+def test_a_batch_is_given_its_scale_afterwards_and_measured_again(app):
     offer_many(app, {"a.png": round_leaf(100), "b.png": round_leaf(50)})
     queue_report(app)
     button(app, "Give them a scale").click()
@@ -261,3 +260,34 @@ def test_a_batch_is_given_its_scale_afterwards(app):
     with zipfile.ZipFile(io.BytesIO(export(app, "Backup"))) as backup:
         table = rows(backup.read("leaves.csv"))
     assert sorted(float(row["area_cm2"]) for row in table) == pytest.approx([np.pi / 4, np.pi], rel=0.02)
+
+    app.get_by_label("Search").fill("b.png")
+    expect_records(app, "002")
+    button(app, "Select").click()
+    button(app, "All").click()
+    button(app, "Measure again").click()
+    button(app, "With another scale").click()
+    app.get_by_label("Scale from").select_option("dpi")
+    app.get_by_label("Dots per inch").fill("127")
+    button(app, "Use for these").click()
+    expect(app.get_by_test_id("record")).to_contain_text("3.1")
+
+    offer_many(app, {"a.png": round_leaf(100), "b.png": round_leaf(50)})
+    expect(app.get_by_test_id("queue")).to_contain_text("1 photo keeps an earlier scale")
+    button(app, "Measure again with the new scale").click()
+    expect(app.get_by_test_id("record").filter(has_text="001")).to_contain_text("12.")
+
+
+def test_a_backup_holds_the_species_packs(app, new_phone):
+    button(app, "Species").click()
+    app.locator("main:not([inert]) input[type=file]").set_input_files(FIXTURES / "pack-v1.leafpack")
+    expect(app.get_by_role("checkbox")).to_have_count(2)
+    button(app, "Back").click()
+    button(app, "Notebook").click()
+    restore(app, (FIXTURES / "backup-v1.zip").read_bytes())
+    expect(app.get_by_test_id("notebook-status")).to_contain_text("1 species pack not backed up")
+    backup = export(app, "Backup")
+    expect(app.get_by_test_id("notebook-status")).to_contain_text("all backed up")
+    other = new_phone(service_workers="block").new_page()
+    other.goto(app.url)
+    assert "2 records added, 1 species pack restored" in restore(other, backup)

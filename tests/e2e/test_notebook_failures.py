@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from tests import photo_files, pictures
 from tests.e2e.driving import choose, drag_on_photo, is_outlined, offer, open_tab, settled
 from tests.e2e.noting import (
+    DATABASE,
     FIXTURES,
     button,
     expect_records,
@@ -27,7 +28,6 @@ from tooling.server import serving
 from tooling.site import add_service_worker
 
 BACKUP = (FIXTURES / "backup-v1.zip").read_bytes()
-DATABASE = "leafseg:/leafseg/notebook"
 
 LOAD_DATABASE = """async ([name, {version, stores}]) => {
   const opening = indexedDB.open(name, version);
@@ -107,6 +107,27 @@ def test_a_tab_killed_before_its_photo_was_analysed(new_phone, site_url):
     expect(survivor.get_by_text("1 photo is saved, but not analysed yet")).to_be_visible()
     button(survivor, "Finish").click()
     expect_records(survivor, "009", "008", "007")
+
+
+def test_a_batch_whose_tab_is_killed_or_whose_collection_is_deleted(new_phone, site_url):
+    page = new_phone(service_workers="block").new_page()
+    page.route("**/python.worker.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
+    page.goto(site_url)
+    files = {f"{radius}.png": round_leaf(radius) for radius in range(50, 56)}
+    offer_many(page, files)
+    expect(page.get_by_test_id("record")).to_have_count(2)  # and there it waits for Python
+    survivor = second_tab(page)
+    page.close()
+    expect(survivor.get_by_text("4 chosen photos are not in the notebook yet")).to_be_visible()
+    survivor.get_by_role("button", name="Show").click()
+    expect(survivor.get_by_test_id("missing").get_by_role("listitem")).to_have_text(list(files)[2:])
+
+    offer_many(survivor, files)
+    button(survivor, "Notebook settings").click()
+    button(survivor, "Delete this collection").click()
+    button(survivor, "Delete for good").click()
+    queue_report(survivor)
+    expect(survivor.get_by_text("Each photo that you take is kept here")).to_be_visible()
 
 
 def test_a_worker_that_keeps_crashing(new_phone, site_url):

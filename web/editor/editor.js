@@ -2,7 +2,7 @@
 
 import { html, nothing } from "lit-html";
 import { keyed } from "lit-html/directives/keyed.js";
-import { ChevronRight, Download, Redo2, Undo2, ZoomIn, ZoomOut } from "lucide-static";
+import { ChevronRight, Download, ListX, Redo2, Undo2, ZoomIn, ZoomOut } from "lucide-static";
 import { engine } from "../python/client.js";
 import { engineStatus } from "../shell/engine-status.js";
 import { nextPhotoButtons } from "../shell/pickers.js";
@@ -11,6 +11,7 @@ import { openDialog } from "../ui/dialog.js";
 import { icon, iconButton } from "../ui/icon.js";
 import { failure } from "../ui/notice.js";
 import { openScreen } from "../ui/screens.js";
+import { corrections, openCorrections } from "./corrections.js";
 import { appearance, drawLeaves, leafAt } from "./leaves.js";
 import { Picture } from "./picture.js";
 import { Session } from "./session.js";
@@ -18,6 +19,16 @@ import { Tabs } from "./tabs.js";
 import "./editor.css";
 
 /** @typedef {import("../types.js").View} View */
+/** @typedef {{session?: Session, close: () => void, isOpen: () => boolean}} Shown */
+
+/**
+ * What surrounds a photo that is one of several.
+ * @typedef {object} Frame
+ * @property {string} title
+ * @property {(shown: Shown) => unknown} footer In place of "Next leaf".
+ * @property {Record<string, (shown: Shown) => unknown>} keys By the letter, in lower case.
+ * @property {() => unknown} [onClose]
+ */
 
 /** @type {Editor | undefined} */
 let current;
@@ -26,17 +37,18 @@ let current;
  * Shows a photo, in place of the one on show.
  * @param {File} file
  * @param {import("./session.js").SessionOptions} [options]
+ * @param {Frame} [frame]
  */
-export async function openPhoto(file, options = {}) {
+export async function openPhoto(file, options = {}, frame = undefined) {
   const opening = Session.open(file, { ...options, stepwise: true });
   current?.screen.close();
-  const editor = new Editor(file.name, opening);
+  const editor = new Editor(frame?.title ?? file.name, opening, frame);
   current = editor;
   let session;
   try {
     session = await opening;
   } catch (error) {
-    editor.refuse(/** @type {Error} */ (error));
+    editor.refuse(/** @type {Error} */ (error), () => openPhoto(file, options, frame));
     return;
   }
   for (const listener of registry.photoListeners) listener(session);
@@ -51,8 +63,9 @@ class Editor {
   session;
   /** @type {Picture | undefined} */
   #picture;
-  /** @type {Error | undefined} */
+  /** @type {{error: Error, retry: () => unknown} | undefined} */
   #refusal;
+  #frame;
   #selected = 0;
   #open = new AbortController();
   #redraw = () => this.screen.redraw();
@@ -61,8 +74,10 @@ class Editor {
   /**
    * @param {string} title
    * @param {Promise<Session>} opening
+   * @param {Frame} [frame]
    */
-  constructor(title, opening) {
+  constructor(title, opening, frame) {
+    this.#frame = frame;
     this.opening = opening;
     this.screen = openScreen({
       title,
@@ -72,6 +87,9 @@ class Editor {
       onClose: () => this.#close(),
     });
     engine.addEventListener("change", this.#redraw, { signal: this.#open.signal });
+    engine.addEventListener("recovered", () => this.session?.error && this.session.refresh(), {
+      signal: this.#open.signal,
+    });
     addEventListener("keydown", (event) => this.#shortcut(event), { signal: this.#open.signal });
   }
 
@@ -90,9 +108,12 @@ class Editor {
     this.#redraw();
   }
 
-  /** @param {Error} error */
-  refuse(error) {
-    this.#refusal = error;
+  /**
+   * @param {Error} error
+   * @param {() => unknown} retry
+   */
+  refuse(error, retry) {
+    this.#refusal = { error, retry };
     this.#redraw();
   }
 
@@ -102,16 +123,27 @@ class Editor {
     this.#picture?.close();
     session?.settled().then(() => session.close()); // it may finish, so that the notebook gets its results
     if (current === this) current = undefined;
+    this.#frame?.onClose?.();
+  }
+
+  /** @returns {Shown} */
+  #shown() {
+    return { session: this.session, close: () => this.screen.close(), isOpen: () => !this.#open.signal.aborted };
   }
 
   /** @param {KeyboardEvent} event */
   #shortcut(event) {
     const isTyping = event.target instanceof Element && event.target.matches("input, textarea, dialog *");
-    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
-    if (isTyping || this.screen.element.inert) return;
-    event.preventDefault();
-    if (event.shiftKey) this.session?.redo();
-    else this.session?.undo();
+    if (isTyping || this.screen.element.inert || event.altKey) return;
+    const key = event.key.toLowerCase();
+    if (!(event.ctrlKey || event.metaKey)) {
+      const isChoosing = event.target instanceof HTMLSelectElement; // where a letter picks an option
+      if (!isChoosing && !event.repeat) this.#frame?.keys[key]?.(this.#shown());
+    } else if (key === "z") {
+      event.preventDefault();
+      if (event.shiftKey) this.session?.redo();
+      else this.session?.undo();
+    }
   }
 
   /** @returns {View | undefined} */
@@ -129,13 +161,19 @@ class Editor {
       leafIndex,
       unit,
       edit: (patch) => session.edit(patch),
+      select: (index) => {
+        this.#selected = index;
+        this.#redraw();
+      },
       redraw: this.#redraw,
     };
   }
 
   #actions() {
     const { session } = this;
-    return html`${iconButton(Undo2, "Undo", () => session?.undo(), !session?.canUndo)}
+    const isCorrected = session && corrections(session.edits).length > 0;
+    return html`${isCorrected ? iconButton(ListX, "Corrections", () => openCorrections(session)) : nothing}
+      ${iconButton(Undo2, "Undo", () => session?.undo(), !session?.canUndo)}
       ${iconButton(Redo2, "Redo", () => session?.redo(), !session?.canRedo)}
       ${iconButton(Download, "Download", () => session && chooseDownload(session), !session?.result?.leaves.length)}`;
   }
@@ -158,15 +196,16 @@ class Editor {
         <div class="sheet stack" id="sheet" role="tabpanel" aria-labelledby="tab-${tab}" tabindex="0">
           ${this.#trouble(view)}${sheet}
         </div>
-        <div class="next row">${nextPhotoButtons()}</div>
+        <div class="next row">${this.#frame?.footer(this.#shown()) ?? nextPhotoButtons()}</div>
       </div>`;
   }
 
   /** @param {View | undefined} view */
   #trouble(view) {
     const { session } = this;
-    const error = this.#refusal ?? session?.error;
-    if (!this.#refusal && engine.state !== "ready") return engineStatus(() => session?.refresh());
+    if (this.#refusal) return failure(this.#refusal.error.message, this.#refusal.retry);
+    const error = session?.error;
+    if (engine.state !== "ready") return engineStatus(() => session?.refresh());
     if (!error) return view ? nothing : html`<p class="muted waiting" role="status">Finding the leaf…</p>`;
     return failure(error.message, session && (() => session.refresh()));
   }

@@ -13,13 +13,18 @@ import { registry } from "../shell/registry.js";
  * @property {Stage} [until]
  * @property {boolean} [stepwise] Report a first outline and then each stage, for someone who is watching.
  * @property {"camera" | "file" | "example"} [source]
- * @property {any} [record] The notebook's record, if the photo came from there.
+ * @property {import("../notebook/database.js").LeafRecord} [record] The notebook's record, if the photo came from there.
  */
+
+/** @returns {Edits} What a new photo starts with. */
+export const defaultEdits = () => Object.assign({}, ...registry.panels.map((panel) => panel.defaults?.()));
 
 /** Fires "change" whenever there is something new to show, and "settled" when the results are complete. */
 export class Session extends EventTarget {
   /** @type {import("../types.js").Result | undefined} */
   result;
+  /** @type {import("../types.js").Result | null} What the notebook held when the photo was opened. */
+  saved = null;
   /** @type {Error | undefined} */
   error;
   /** @type {Edits[]} */
@@ -65,8 +70,7 @@ export class Session extends EventTarget {
     this.photo = photo;
     this.source = source;
     this.record = record;
-    /** @type {Edits} */
-    this.edits = edits ?? Object.assign({}, ...registry.panels.map((panel) => panel.defaults?.()));
+    this.edits = edits ?? defaultEdits();
     this.#detail = detail;
     if (photo.isGlance) this.#outlineRoughly(photo);
     this.#stagesWanted = STAGES.indexOf(until) + 1;
@@ -99,6 +103,12 @@ export class Session extends EventTarget {
     this.#past.push(this.edits);
     this.#future = [];
     this.#adopt({ ...this.edits, ...patch });
+  }
+
+  /** @param {Edits} edits They replace all others, and there is no step back from them. */
+  startFrom(edits) {
+    [this.#past, this.#future] = [[], []];
+    this.#adopt(edits);
   }
 
   undo() {

@@ -1,5 +1,5 @@
 // The IndexedDB database: its layout, its version, and what to tell the user when it fails.
-import { openDB } from "idb";
+import { connection } from "../storage/connection.js";
 
 /**
  * @typedef {object} Collection
@@ -7,6 +7,12 @@ import { openDB } from "idb";
  * @property {string} name
  * @property {string} next_id The sample id that the next photo gets.
  * @property {import("./tally.js").Tally} tally
+ * @property {string} [newest_record] The id of the record that took the last sample id.
+ * @property {string[]} [expected] The names of chosen photos that are not stored yet.
+ * @property {Record<string, number>} [erased] When each record that was emptied from the bin had been deleted.
+ * @property {number} [changed_at] When the user last set `name` or `next_id`. A merge keeps the later.
+ * @property {number} [revision] Counts those changes, and each emptying of the bin.
+ * @property {number} [backed_up_revision]
  */
 
 /**
@@ -16,7 +22,7 @@ import { openDB } from "idb";
  * @property {"cm²" | "px"} unit
  * @property {number} [eaten] The largest leaf's, in per cent.
  * @property {string} species The likeliest, if it is confident.
- * @property {string} warning The first.
+ * @property {string} warning The messages, joined.
  */
 
 /**
@@ -34,6 +40,7 @@ import { openDB } from "idb";
  * @property {string} confirmed_species
  * @property {import("../photos/metadata.js").Place | null} location
  * @property {boolean} checked The user has looked at its warning, and accepts the outline.
+ * @property {string} [checked_warning] That warning. Any other asks for review again.
  * @property {boolean} deleted
  * @property {Summary | null} summary Null while it waits for its result.
  * @property {Record<string, number>} changed When each field, or `analysis`, last changed: merges go field by field.
@@ -41,15 +48,10 @@ import { openDB } from "idb";
  * @property {[string, number, number, number]} [order] Its place in the review grid.
  */
 
-/** @typedef {import("idb").IDBPDatabase} Database */
-/** @typedef {import("idb").IDBPTransaction<unknown, string[], "readwrite">} Transaction */
+/** @typedef {import("../storage/connection.js").Transaction} Transaction */
 
-// Every site under one GitHub account shares an origin.
-const NAME = `leafseg:${new URL(".", location.href).pathname}notebook`;
-
-/** Step i takes the database from version i to i + 1. Add steps; never change one that was released. */
-const UPGRADES = [
-  (/** @type {Database} */ database) => {
+const notebook = connection("notebook", [
+  (database) => {
     database.createObjectStore("collections", { keyPath: "id" });
     const records = database.createObjectStore("records", { keyPath: "id" });
     records.createIndex("order", "order");
@@ -59,32 +61,25 @@ const UPGRADES = [
     for (const store of ["analyses", "figures", "photos", "thumbnails"]) database.createObjectStore(store);
     database.createObjectStore("settings");
   },
-];
+  // Version 1's backups left out the bin, and might have left out places and a collection's later name.
+  async (_, transaction) => {
+    const [records, collections] = [transaction.objectStore("records"), transaction.objectStore("collections")];
+    /** @type {LeafRecord[]} */
+    const all = await records.getAll();
+    for (const record of all) {
+      const backed_up = record.backed_up && !record.deleted && !record.location;
+      if (backed_up !== record.backed_up) records.put(Object.assign(record, { backed_up }));
+    }
+    for (const collection of await collections.getAll()) {
+      const unsaved = all.filter((record) => record.collection_id === collection.id && !record.backed_up);
+      collections.put({ ...collection, tally: { ...collection.tally, not_backed_up: unsaved.length }, revision: 1 });
+    }
+  },
+]);
 
-/** @type {Promise<Database> | null} */
-let opening = null;
+export const { read } = notebook;
 
-export function database() {
-  const forget = () => {
-    opening = null;
-  };
-  opening ??= openDB(NAME, UPGRADES.length, {
-    upgrade(upgrading, from) {
-      for (const step of UPGRADES.slice(from)) step(upgrading);
-    },
-    blocking() {
-      opening?.then((open) => open.close()); // or the newer leafseg in another tab would wait for ever
-      forget();
-    },
-    terminated: forget,
-  }).catch((error) => {
-    forget();
-    throw error;
-  });
-  return opening;
-}
-
-const otherTabs = new BroadcastChannel(NAME);
+const otherTabs = new BroadcastChannel(notebook.name);
 /** @type {Set<() => void>} */
 const watchers = new Set();
 const tellWatchers = () => {
@@ -102,18 +97,12 @@ export function watch(watcher) {
 }
 
 /**
- * Runs `work` in one transaction: all of it reaches the disk, or none.
+ * Runs `work` in one transaction, and then tells every tab.
  * @template T
- * @param {(transaction: Transaction) => Promise<T>} work It may await nothing but the transaction's own requests.
+ * @param {(transaction: Transaction) => Promise<T>} work
  */
 export async function write(work) {
-  const open = await database();
-  const transaction = open.transaction([...open.objectStoreNames], "readwrite", { durability: "strict" });
-  const working = work(transaction).catch((error) => {
-    if (!transaction.error) transaction.abort();
-    throw transaction.error ?? error;
-  });
-  const [answer] = await Promise.all([working, transaction.done]);
+  const answer = await notebook.write(work);
   otherTabs.postMessage(null);
   tellWatchers();
   return answer;
@@ -129,5 +118,6 @@ export function explain(error) {
     return "This device is full. Free some space, or back up a collection and delete it.";
   if (name === "VersionError") return "A newer leafseg has updated the notebook. Reload this page to go on.";
   if (name === "SecurityError") return "This browser forbids storage here. Allow site data, or leave private mode.";
+  if (name === "UnknownError") return `The browser's storage failed (${message}). Try again, or reload this page.`;
   return message;
 }

@@ -30,18 +30,36 @@ export async function tableFile(job, name) {
   return new Blob([await python.finish_table({ job: key, name })]);
 }
 
-/** @param {Export} job */
-export async function backupFile(job) {
-  const [key, zip, photos] = [await start(job), new Spool(), photoNames(job)];
+/**
+ * @param {Export} job
+ * @param {import("./restoring.js").BackupPack[]} packs
+ */
+export async function backupFile(job, packs) {
+  const [key, zip, names] = [await start(job), new Spool(), photoNames(job)];
   for (const [done, record] of job.records.entries()) {
     job.onProgress(done);
     const [photo, thumbnail] = [await readStored("photos", record.id), await readStored("thumbnails", record.id)];
-    const pictures = { name: photos[record.id], photo: new Uint8Array(photo), thumbnail: new Uint8Array(thumbnail) };
+    const pictures = { name: names[record.id], photo: new Uint8Array(photo), thumbnail: new Uint8Array(thumbnail) };
     zip.add(await add({ job: key, ...outgoing(record, await readStored("analyses", record.id), job), ...pictures }));
   }
-  const used = job.collections.filter(({ id }) => job.records.some((record) => record.collection_id === id));
-  const collections = used.map(({ id, name, next_id }) => ({ id, name, next_id }));
-  zip.add(await python.finish_backup({ job: key, collections, photos }));
+  /** @param {boolean} isInBin */
+  const listed = (isInBin) =>
+    Object.fromEntries(job.records.filter(({ deleted }) => deleted === isInBin).map(({ id }) => [id, names[id]]));
+  const packName = (/** @type {number} */ at) => `packs/${at + 1} ${fileName(packs[at].title)}.leafpack`;
+  const contents = {
+    collections: job.collections.map(({ id, name, next_id, changed_at, erased }) => ({
+      id,
+      name,
+      next_id,
+      changed_at,
+      erased,
+    })),
+    photos: listed(false),
+    bin: listed(true),
+    packs: packs.map(({ bytes, ...pack }, at) => ({ ...pack, file: packName(at) })),
+  };
+  const files = Object.fromEntries(packs.map(({ bytes }, at) => [packName(at), bytes]));
+  zip.add(await python.finish_backup({ job: key, contents, files }));
   return zip.blob();
 }
 
@@ -64,6 +82,7 @@ const add = (keywords) => python.export_record(keywords).finally(() => Object.va
  * @param {Export} job
  */
 function outgoing({ order, summary, backed_up, ...record }, analysis, { collections }) {
+  if (!analysis) throw new Error(`${record.sample_id} was deleted for good meanwhile. Export again.`);
   const collection = collections.find(({ id }) => id === record.collection_id)?.name;
   return { record: { ...record, collection }, analysis: new TextEncoder().encode(analysis) };
 }

@@ -1,49 +1,60 @@
-// Keeps a photo's session in the notebook: the photo at once, then each correction and result as it comes.
+// The one owner of an open photo's record. It stores the photo at once, and then each change as it comes.
+// Reads and writes take turns, and what the user has changed lies over what is stored until it is stored too.
+// So `record` never goes back to an older value, however slow the disk is.
 import { transfer } from "comlink";
 import { helperWorker } from "../photos/helper-worker.js";
 import { currentPlace } from "./location.js";
-import { readAnalysis } from "./lookup.js";
+import { readAnalysis, readRecord } from "./lookup.js";
 import { addRecord, changeRecord, editsText, saveAnalysis, takeIdFromCode } from "./records.js";
 import { readSettings } from "./settings.js";
 import { drawThumbnail } from "./thumbnail.js";
 import { withZone } from "./time.js";
 
 /** @typedef {import("./database.js").LeafRecord} LeafRecord */
+/** @typedef {import("./records.js").Patch} Patch */
 
 /** @type {ReturnType<typeof helperWorker<typeof import("./codes.worker.js").api>>} */
 const withCodeReader = helperWorker("codes.worker.js", "The code reader did not start.");
 
-/** Fires "change" when `record` or `failure` changes. */
+/** Fires "change" when `record` or `failure` may have changed. */
 export class Keeper extends EventTarget {
-  /** @type {LeafRecord | undefined} */
-  record;
   /** @type {unknown} Why something is not saved. */
   failure;
-  /** Whether the very same photo was in the collection already. */
-  isRepeat = false;
+  /** @type {import("./records.js").Arrival | undefined} How a chosen photo came by its record. */
+  arrival;
+  /** Whether location is on, and a new photo came without a place. */
+  lacksPlace = false;
   /** The version that computed the stored result. */
   storedVersion = "";
   #session;
-  #collectionId;
+  #destination;
+  /** @type {LeafRecord | undefined} */
+  #storedRecord;
+  /** @type {Patch} */
+  #unsaved = {};
   /** @type {{edits: string | null, hasResult: boolean}} The stored edits as JSON; null to replace whatever is there. */
   #stored = { edits: null, hasResult: false };
   /** Only looking at an old record must not replace its result with a newer version's. */
-  #mayReplaceResult = false;
+  #mayReplaceResult;
   /** @type {import("./records.js").Analysis & {thumbnail: ArrayBuffer} | undefined} */
   #settled;
   /** @type {Promise<void> | undefined} */
   #code;
   #wantsCode = false;
+  #isStale = false;
   #turn = Promise.resolve();
 
   /**
    * @param {import("../editor/session.js").Session} session
-   * @param {string} [collectionId] By default, the current one.
+   * @param {import("./records.js").Destination & {replacesResult?: boolean}} [options]
    */
-  constructor(session, collectionId) {
+  constructor(session, { replacesResult = false, ...destination } = {}) {
     super();
     this.#session = session;
-    this.#collectionId = collectionId;
+    this.#destination = destination;
+    this.#mayReplaceResult = replacesResult;
+    /** The edits that the photo came with. A repeat's session takes the stored ones instead. */
+    this.offeredEdits = session.edits;
     session.addEventListener("change", () => this.#takeTurn(false));
     session.addEventListener("settled", () => {
       // Taken now, since the session's pixels may be gone when the write's turn comes.
@@ -56,26 +67,32 @@ export class Keeper extends EventTarget {
     this.entered = this.save();
   }
 
+  /** @returns {LeafRecord | undefined} */
+  get record() {
+    return this.#storedRecord && { ...this.#storedRecord, ...this.#unsaved };
+  }
+
+  /** Whether the very same photo was in the collection already. */
+  get isRepeat() {
+    return this.arrival === "repeat" || this.arrival === "undeleted";
+  }
+
+  /** @param {Patch} patch It shows in `record` at once. */
+  change(patch) {
+    this.#unsaved = { ...this.#unsaved, ...patch };
+    this.dispatchEvent(new Event("change"));
+    return this.save();
+  }
+
+  /** Reads what another tab, or another part of the page, has stored. */
+  reload() {
+    this.#isStale = true;
+    return this.#takeTurn(false);
+  }
+
   /** Stores whatever is not stored yet, after earlier writes. Look at `failure` then. */
   save() {
     return this.#takeTurn(true);
-  }
-
-  /** @param {boolean} mayRetry Whether to go on after a failure. Unasked, that would only repeat its message. */
-  #takeTurn(mayRetry) {
-    this.#turn = this.#turn.then(async () => {
-      if (this.failure && !mayRetry) return;
-      const before = [this.record, this.failure];
-      try {
-        this.record ??= await this.#enter();
-        await this.#saveAnalysis(this.record.id);
-        this.failure = undefined;
-      } catch (error) {
-        this.failure = error;
-      }
-      if (before[0] !== this.record || before[1] !== this.failure) this.dispatchEvent(new Event("change"));
-    });
-    return this.#turn;
   }
 
   /** Stores this session's corrections and result, whatever another tab or version stored. */
@@ -92,39 +109,66 @@ export class Keeper extends EventTarget {
     await this.#code;
   }
 
+  /** @param {boolean} mayRetry Whether to go on after a failure. Unasked, that would only repeat its message. */
+  #takeTurn(mayRetry) {
+    this.#turn = this.#turn.then(async () => {
+      if (this.failure && !mayRetry) return;
+      const before = [this.#storedRecord, this.failure];
+      try {
+        this.#storedRecord ??= await this.#enter();
+        const { id } = this.#storedRecord;
+        await this.#saveFields(id);
+        await this.#saveAnalysis(id);
+        await this.#readIfStale(id);
+        this.failure = undefined;
+      } catch (error) {
+        this.failure = error;
+      }
+      if (before[0] !== this.#storedRecord || before[1] !== this.failure) this.dispatchEvent(new Event("change"));
+    });
+    return this.#turn;
+  }
+
   async #enter() {
     const session = this.#session;
-    /** @type {LeafRecord} */
     const record = session.record ?? (await this.#add());
     const { edits, result } = await readAnalysis(record.id);
     this.#stored = { edits: editsText(edits), hasResult: result !== null };
     this.storedVersion = result?.version ?? "";
-    if (this.isRepeat && editsText(session.edits) !== this.#stored.edits) {
-      session.edit({ ...Object.fromEntries(Object.keys(session.edits).map((key) => [key, undefined])), ...edits });
-    }
+    session.saved = result;
+    if (this.isRepeat && editsText(session.edits) !== this.#stored.edits) session.startFrom(edits);
     this.#wantsCode = result === null && !record.changed.sample_id && (await readSettings()).read_codes;
+    this.#isStale ||= record === session.record; // a list's copy may be old
     return record;
   }
 
   async #add() {
     const { file, photo, source, edits } = this.#session;
     const { location_on } = await readSettings();
-    const { record, isNew } = await addRecord(file, {
-      taken_at: source === "camera" ? withZone(new Date()) : (photo.takenAt ?? ""),
-      location: location_on ? photo.location : null,
-      edits,
-      collection_id: this.#collectionId,
-    });
-    this.isRepeat = !isNew;
-    if (isNew) navigator.storage?.persist?.();
-    if (isNew && location_on && source === "camera" && !record.location) {
+    const taken_at = source === "camera" ? withZone(new Date()) : (photo.takenAt ?? "");
+    const location = location_on ? photo.location : null;
+    const { record, arrival } = await addRecord(file, { taken_at, location, edits }, this.#destination);
+    this.arrival ??= arrival;
+    if (this.isRepeat) return record;
+    navigator.storage?.persist?.();
+    this.lacksPlace = location_on && !location;
+    if (this.lacksPlace && source === "camera") {
       // Not awaited. The record's panel shows that a position is missing, and can ask again.
       currentPlace().then(
-        (location) => changeRecord(record.id, { location }),
+        (place) => this.change({ location: this.record?.location ?? place }),
         () => {},
       );
     }
     return record;
+  }
+
+  /** @param {string} id */
+  async #saveFields(id) {
+    const patch = this.#unsaved;
+    if (Object.keys(patch).length === 0) return;
+    this.#storedRecord = await changeRecord(id, patch);
+    const since = Object.entries(this.#unsaved).filter(([field, value]) => value !== Reflect.get(patch, field));
+    this.#unsaved = Object.fromEntries(since);
   }
 
   /** @param {string} id */
@@ -136,10 +180,18 @@ export class Keeper extends EventTarget {
     if (settled ? !this.#mayReplaceResult : text === this.#stored.edits) return;
 
     const analysis = { edits, result: settled?.result ?? null };
-    this.record = await saveAnalysis(id, analysis, settled?.thumbnail ?? null, this.#stored.edits);
+    this.#storedRecord = await saveAnalysis(id, analysis, settled?.thumbnail ?? null, this.#stored.edits);
     this.#stored = { edits: text, hasResult: settled !== undefined };
     this.storedVersion = "";
     if (settled === this.#settled) this.#settled = undefined;
+  }
+
+  /** @param {string} id */
+  async #readIfStale(id) {
+    if (!this.#isStale) return;
+    this.#isStale = false;
+    // A failed read loses nothing, and the next write reports the cause.
+    this.#storedRecord = (await readRecord(id).catch(() => undefined)) ?? this.#storedRecord;
   }
 
   /** Once, and only after the results, which it would slow down. */

@@ -1,5 +1,5 @@
 // Reading and finding records.
-import { database } from "./database.js";
+import { read } from "./database.js";
 
 /** @typedef {import("./database.js").LeafRecord} LeafRecord */
 /** @typedef {import("./records.js").Analysis} Analysis */
@@ -9,7 +9,7 @@ import { database } from "./database.js";
  * @returns {Promise<LeafRecord | undefined>}
  */
 export async function readRecord(id) {
-  return (await database()).get("records", id);
+  return read((database) => database.get("records", id));
 }
 
 /**
@@ -31,7 +31,7 @@ export async function readPhoto({ id, file }) {
  * @param {string} id
  */
 export async function readStored(store, id) {
-  return (await database()).get(store, id);
+  return read((database) => database.get(store, id));
 }
 
 /**
@@ -39,7 +39,7 @@ export async function readStored(store, id) {
  * @param {LeafRecord} record
  */
 export async function sharesItsId({ id, collection_id, sample_id }) {
-  const namesakes = await (await database()).getAllFromIndex("records", "sample", [collection_id, sample_id]);
+  const namesakes = await read((database) => database.getAllFromIndex("records", "sample", [collection_id, sample_id]));
   return namesakes.some((other) => other.id !== id && !other.deleted);
 }
 
@@ -53,7 +53,9 @@ export async function findRecords(collectionId, { deleted = false, search = "", 
   const words = folded(search).split(/\s+/).filter(Boolean);
   const range = shelf(collectionId, deleted);
   /** @type {LeafRecord[]} */
-  const records = await (await database()).getAllFromIndex("records", "order", range, words.length ? undefined : limit);
+  const records = await read((database) =>
+    database.getAllFromIndex("records", "order", range, words.length ? undefined : limit),
+  );
   if (words.length === 0) return records;
   return records
     .filter(({ sample_id, notes, confirmed_species, summary, file, taken_at, saved_at }) => {

@@ -1,5 +1,5 @@
 // Records: adding and changing them. Each write is one transaction, so tabs cannot cross.
-import { currentCollection, following, takeSampleId } from "./collections.js";
+import { currentCollection, following, leave, takeSampleId, updateCollection } from "./collections.js";
 import { write } from "./database.js";
 import { shelf } from "./lookup.js";
 import { count, isDoubtful } from "./tally.js";
@@ -21,37 +21,57 @@ export const FIELDS = /** @type {const} */ ([
   "deleted",
 ]);
 
+/** @typedef {Partial<Pick<LeafRecord, (typeof FIELDS)[number]>>} Patch */
+/** @typedef {"new" | "diverted" | "repeat" | "undeleted"} Arrival Diverted is new, but the tab's collection was gone. */
+
+/**
+ * Where a batch puts a photo. By default it goes to this tab's collection.
+ * @typedef {object} Destination
+ * @property {string} [collectionId]
+ * @property {string} [expectedAs] Its entry among the collection's expected photos.
+ */
+
 /** Another tab has corrected the record since this one read it. */
 export class Conflict extends Error {}
 
 /**
- * Saves a photo as a new record. If the collection has that very photo already, gives that record instead.
+ * Saves a photo as a new record. If the collection or its bin has that very photo already, gives that record instead.
  * @param {File} file
- * @param {{taken_at: string, location: LeafRecord["location"], edits: object, collection_id?: string}} fields
- * @returns {Promise<{record: LeafRecord, isNew: boolean}>}
+ * @param {{taken_at: string, location: LeafRecord["location"], edits: Edits}} fields
+ * @param {Destination} destination
+ * @returns {Promise<{record: LeafRecord, arrival: Arrival}>}
  */
-export async function addRecord(file, { taken_at, location, edits, collection_id }) {
+export async function addRecord(file, { taken_at, location, edits }, { collectionId, expectedAs }) {
   const photo = await file.arrayBuffer();
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", photo));
   const photo_hash = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
   return write(async (transaction) => {
-    const chosen = collection_id && (await transaction.objectStore("collections").get(collection_id));
-    const collection = chosen || (await currentCollection(transaction));
+    const own = collectionId ? undefined : await currentCollection(transaction);
+    const collection = await updateCollection(
+      transaction,
+      collectionId ?? own?.collection.id ?? "",
+      ({ expected = [] }) => {
+        const at = expected.indexOf(expectedAs ?? file.name);
+        return { expected: expected.filter((_, index) => index !== at) };
+      },
+    );
+    /** @type {LeafRecord[]} */
     const twins = await transaction.objectStore("records").index("photo").getAll([collection.id, photo_hash]);
     const twin = twins.find((record) => !record.deleted);
-    if (twin) return { record: twin, isNew: false };
+    if (twin) return { record: twin, arrival: "repeat" };
+    if (twins.length) return { record: await revise(transaction, twins[0], { deleted: false }), arrival: "undeleted" };
 
-    const now = Date.now();
+    const [id, now] = [crypto.randomUUID(), Date.now()];
     /** @type {LeafRecord} */
     const record = {
-      id: crypto.randomUUID(),
+      id,
       collection_id: collection.id,
       file: file.name,
       photo_bytes: photo.byteLength,
       photo_hash,
       saved_at: withZone(new Date(now)),
       created_at: now,
-      sample_id: await takeSampleId(transaction, collection),
+      sample_id: await takeSampleId(transaction, collection, id),
       taken_at,
       notes: "",
       confirmed_species: "",
@@ -64,28 +84,20 @@ export async function addRecord(file, { taken_at, location, edits, collection_id
     };
     await transaction.objectStore("photos").add(photo, record.id);
     await putAnalysis(transaction, record.id, { edits, result: null }, null);
-    return { record: await putRecord(transaction, record), isNew: true };
+    return { record: await putRecord(transaction, record), arrival: own?.isDiverted ? "diverted" : "new" };
   });
 }
 
 /**
+ * If the newest record gets another sample id, the next ids count on from that.
  * @param {string} id
- * @param {Partial<Pick<LeafRecord, (typeof FIELDS)[number]>>} patch
+ * @param {Patch} patch
  */
 export function changeRecord(id, patch) {
-  return write(async (transaction) => revise(transaction, await existing(transaction, id), patch, Object.keys(patch)));
-}
-
-/**
- * Gives a record the id that the user typed. If it was the last to get one, the next ids count on from it.
- * @param {string} id
- * @param {string} sample_id
- */
-export function renameRecord(id, sample_id) {
   return write(async (transaction) => {
     const record = await existing(transaction, id);
-    await setNextId(transaction, record, following(sample_id));
-    return revise(transaction, record, { sample_id }, ["sample_id"]);
+    if (patch.sample_id) await setNextId(transaction, record, following(patch.sample_id));
+    return revise(transaction, patch.checked ? { ...record, checked_warning: record.summary?.warning } : record, patch);
   });
 }
 
@@ -99,7 +111,7 @@ export function takeIdFromCode(id, code) {
     const record = await existing(transaction, id);
     if (record.changed.sample_id) return;
     await setNextId(transaction, record, record.sample_id);
-    await revise(transaction, record, { sample_id: code }, ["sample_id"]);
+    await revise(transaction, record, { sample_id: code });
   });
 }
 
@@ -109,10 +121,10 @@ export function takeIdFromCode(id, code) {
  * @param {LeafRecord} record
  * @param {string} next_id
  */
-async function setNextId(transaction, record, next_id) {
-  const collections = transaction.objectStore("collections");
-  const collection = await collections.get(record.collection_id);
-  if (collection.next_id === following(record.sample_id)) await collections.put({ ...collection, next_id });
+function setNextId(transaction, { id, collection_id, sample_id }, next_id) {
+  return updateCollection(transaction, collection_id, (collection) =>
+    (collection.newest_record ?? id) === id && collection.next_id === following(sample_id) ? { next_id } : {},
+  );
 }
 
 /**
@@ -144,18 +156,18 @@ export function saveAnalysis(id, analysis, thumbnail, before) {
       throw new Conflict("It was corrected in another tab meanwhile.");
     }
     await putAnalysis(transaction, id, analysis, thumbnail);
-    return revise(transaction, record, { summary: summarise(analysis.result), checked: false }, [
-      "analysis",
-      "checked",
-    ]);
+    const summary = summarise(analysis.result);
+    const isNewDoubt = record.checked && summary && summary.warning !== record.checked_warning;
+    return revise(transaction, { ...record, summary }, isNewDoubt ? { checked: false } : {}, "analysis");
   });
 }
 
 /**
- * Marks records as backed up, but for those that have changed since they were read.
+ * Marks records and collections as backed up, but for those that have changed since they were read.
  * @param {LeafRecord[]} records
+ * @param {import("./database.js").Collection[]} collections
  */
-export function markBackedUp(records) {
+export function markBackedUp(records, collections) {
   return write(async (transaction) => {
     for (const { id, changed } of records) {
       const record = await transaction.objectStore("records").get(id);
@@ -163,19 +175,28 @@ export function markBackedUp(records) {
         await putRecord(transaction, { ...record, backed_up: true });
       }
     }
+    for (const { id, revision } of collections) {
+      const isThere = await transaction.objectStore("collections").count(id);
+      if (isThere) await updateCollection(transaction, id, () => ({ backed_up_revision: revision }));
+    }
   });
 }
 
 /**
- * Removes a collection's deleted records for good.
+ * Removes a collection's deleted records for good. Their ids stay, so that an older backup's copies go to the bin.
  * @param {string} collectionId
  */
 export function emptyBin(collectionId) {
   return write(async (transaction) => {
-    await erase(transaction, shelf(collectionId, true));
-    const collections = transaction.objectStore("collections");
-    const collection = await collections.get(collectionId);
-    await collections.put({ ...collection, tally: { ...collection.tally, deleted: 0 } });
+    const bin = shelf(collectionId, true);
+    /** @type {LeafRecord[]} */
+    const records = await transaction.objectStore("records").index("order").getAll(bin);
+    await erase(transaction, bin);
+    await updateCollection(transaction, collectionId, ({ tally, erased, revision = 0 }) => {
+      for (const record of records) count(tally, record, -1);
+      const times = Object.fromEntries(records.map(({ id, changed }) => [id, changed.deleted]));
+      return { tally, erased: { ...erased, ...times }, revision: revision + 1 };
+    });
   });
 }
 
@@ -187,6 +208,7 @@ export function eraseCollection(collectionId) {
   return write(async (transaction) => {
     for (const deleted of [false, true]) await erase(transaction, shelf(collectionId, deleted));
     await transaction.objectStore("collections").delete(collectionId);
+    leave(collectionId);
   });
 }
 
@@ -247,7 +269,7 @@ export function summarise(result) {
     unit: hasScale ? "cm²" : "px",
     eaten: Number(leaves[0]?.eaten_percent ?? 0),
     species: leaves[0]?.confident ? String(leaves[0].species[0].name) : "",
-    warning: String(result.warnings[0]?.message ?? ""),
+    warning: result.warnings.map(({ message }) => message).join(" "),
   };
 }
 
@@ -265,10 +287,11 @@ async function existing(transaction, id) {
 /**
  * @param {Transaction} transaction
  * @param {LeafRecord} record
- * @param {Partial<LeafRecord>} patch
- * @param {string[]} stamped The fields that count as changed now.
+ * @param {Patch} patch
+ * @param {"analysis"[]} others What else counts as changed now.
  */
-function revise(transaction, record, patch, stamped) {
+function revise(transaction, record, patch, ...others) {
+  const stamped = [...Object.keys(patch), ...others];
   const now = Math.max(Date.now(), ...Object.values(record.changed).map((time) => time + 1)); // clocks get set back
   const changed = { ...record.changed, ...Object.fromEntries(stamped.map((field) => [field, now])) };
   return putRecord(transaction, { ...record, ...patch, changed, backed_up: false });

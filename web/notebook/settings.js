@@ -1,7 +1,13 @@
 // The notebook's few choices. They are in the database, so that every tab obeys the same ones.
-import { database, write } from "./database.js";
+import { read, write } from "./database.js";
 
-const DEFAULTS = { collection_id: "", location_on: false, read_codes: true };
+const DEFAULTS = {
+  collection_id: "", // where a new tab starts
+  location_on: false,
+  read_codes: true,
+  /** @type {Record<string, number>} The `changed_at` of each species pack, as a backup last held it. */
+  packs_backed_up: {},
+};
 const KEY = "notebook";
 
 /** @typedef {typeof DEFAULTS} Settings */
@@ -11,7 +17,9 @@ const KEY = "notebook";
  * @returns {Promise<Settings>}
  */
 export async function readSettings(transaction) {
-  const stored = transaction ? transaction.objectStore("settings").get(KEY) : (await database()).get("settings", KEY);
+  const stored = transaction
+    ? transaction.objectStore("settings").get(KEY)
+    : read((database) => database.get("settings", KEY));
   return { ...DEFAULTS, ...(await stored) };
 }
 

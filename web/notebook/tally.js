@@ -2,12 +2,12 @@
 
 /**
  * @typedef {object} Tally
- * @property {number} records Those not deleted, as in the other totals.
+ * @property {number} records Those not deleted, as in the other totals but the last.
  * @property {number} deleted
  * @property {number} doubtful
  * @property {number} waiting
- * @property {number} not_backed_up
  * @property {Record<"cm²" | "px", Record<number, number>>} areas The number of leaves in each bin.
+ * @property {number} not_backed_up
  */
 
 export const BINS_PER_DECADE = 24;
@@ -30,9 +30,9 @@ export function isDoubtful({ summary, checked }) {
 export function count(tally, record, sign) {
   const { deleted, summary, backed_up } = record;
   tally[deleted ? "deleted" : "records"] += sign;
+  if (!backed_up) tally.not_backed_up += sign;
   if (deleted) return;
   if (isDoubtful(record)) tally.doubtful += sign;
-  if (!backed_up) tally.not_backed_up += sign;
   if (!summary) {
     tally.waiting += sign;
     return;

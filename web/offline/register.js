@@ -1,5 +1,6 @@
 // The page's side of the service worker: whether it can work with no signal, and updates.
 import { Workbox } from "workbox-window";
+import { Retries } from "../ui/retries.js";
 import { toast } from "../ui/toast.js";
 
 /** Fires "change". */
@@ -11,7 +12,25 @@ export const offline = Object.assign(new EventTarget(), {
 
 /** @param {Partial<typeof offline>} news */
 const announce = (news) => Object.assign(offline, news).dispatchEvent(new Event("change"));
-const announceIncomplete = () => announce({ state: "unable", obstacle: "not everything could be saved" });
+const retries = new Retries(retryOffline);
+
+function announceIncomplete() {
+  announce({ state: "unable", obstacle: "not everything could be saved" });
+  retries.failed();
+}
+
+/** Fetches whatever is still missing. */
+export function retryOffline() {
+  announce({ state: "saving" });
+  navigator.serviceWorker
+    .register("service-worker.js")
+    .then((registration) => {
+      if (registration.active) return checkCache(registration);
+      const worker = registration.installing;
+      worker?.addEventListener("statechange", () => worker.state === "redundant" && announceIncomplete());
+    })
+    .catch(announceIncomplete);
+}
 
 export async function saveForOffline() {
   if (!("serviceWorker" in navigator)) {
@@ -34,7 +53,6 @@ export async function saveForOffline() {
   });
   workbox.addEventListener("redundant", () => navigator.serviceWorker.controller || announceIncomplete());
   navigator.serviceWorker.ready.then(checkCache);
-  addEventListener("online", () => navigator.serviceWorker.register("service-worker.js").then(checkCache, () => {}));
   // An installed app is seldom reloaded, which is when a browser looks for updates. With no signal, the look fails.
   document.addEventListener("visibilitychange", () => document.hidden || workbox.update().catch(() => {}));
   await workbox.register({ immediate: true }).catch(() => navigator.serviceWorker.controller || announceIncomplete());
@@ -43,6 +61,10 @@ export async function saveForOffline() {
 /** @param {ServiceWorkerRegistration} registration */
 function checkCache({ active }) {
   const { port1, port2 } = new MessageChannel();
-  port1.onmessage = ({ data: isComplete }) => (isComplete ? announce({ state: "ready" }) : announceIncomplete());
+  port1.onmessage = ({ data: isComplete }) => {
+    if (!isComplete) return announceIncomplete();
+    retries.succeeded();
+    announce({ state: "ready" });
+  };
   active?.postMessage({ type: "COMPLETE_CACHE" }, [port2]);
 }

@@ -1,6 +1,7 @@
 // Python, as the rest of the page sees it. A worker that has died is replaced at the next call.
 import { transfer } from "comlink";
 import { readPixels } from "../photos/canvas.js";
+import { Retries } from "../ui/retries.js";
 import { Interpreter } from "./interpreter.js";
 
 /** @typedef {import("../photos/decode.js").DecodedPhoto} Photo */
@@ -13,7 +14,7 @@ import { Interpreter } from "./interpreter.js";
  * }} PhotoBridge
  */
 
-/** Fires "change" as Python downloads, starts or fails to. */
+/** Fires "change" as Python downloads, starts or fails to, and "recovered" when a failed download has come after all. */
 export const engine = Object.assign(new EventTarget(), {
   /** @type {"downloading" | "starting" | "ready" | "failed"} */
   state: "downloading",
@@ -25,9 +26,11 @@ export const engine = Object.assign(new EventTarget(), {
 let current;
 /** @type {(Uint8Array | null)[]} */
 let packs = [];
-/** @type {WeakMap<Interpreter, {extras?: Promise<void>, packs?: (Uint8Array | null)[]}>} */
+/** @type {WeakMap<Interpreter, {extras?: Promise<void>, hasFailed?: boolean, packs?: (Uint8Array | null)[]}>} */
 const equipment = new WeakMap();
 let lastKey = 0;
+const restarts = new Retries(interpreter);
+const refetches = new Retries(() => equip(interpreter()).catch(() => {})); // whoever needs them is told why
 
 /** @param {Partial<typeof engine>} news */
 const announce = (news) => Object.assign(engine, news).dispatchEvent(new Event("change"));
@@ -35,6 +38,7 @@ const announce = (news) => Object.assign(engine, news).dispatchEvent(new Event("
 /** The running interpreter, started if there is none. */
 export function interpreter() {
   if (current && !current.isDead) return current;
+  const hadFailed = engine.state === "failed";
   announce({ state: "downloading", fraction: 0 });
   current = new Interpreter((loaded, total) => {
     if (engine.state !== "downloading" || (loaded < total && loaded / total < engine.fraction + 0.01)) return;
@@ -43,9 +47,14 @@ export function interpreter() {
   current.started.then(
     () => {
       performance.mark("python-ready");
+      restarts.succeeded();
       announce({ state: "ready" });
+      if (hadFailed) engine.dispatchEvent(new Event("recovered"));
     },
-    (error) => announce({ state: "failed", cause: error.message }),
+    (error) => {
+      restarts.failed();
+      announce({ state: "failed", cause: error.message });
+    },
   );
   return current;
 }
@@ -190,9 +199,15 @@ async function equip(worker) {
   equipment.set(worker, has);
   has.extras ??= worker
     .run((api) => api.loadExtras())
+    .then(() => {
+      refetches.succeeded();
+      if (has.hasFailed) engine.dispatchEvent(new Event("recovered"));
+    })
     .catch((error) => {
       has.extras = undefined;
       if (error.name === "Crash") throw error;
+      has.hasFailed = true;
+      refetches.failed();
       throw new Error(`The species model could not be downloaded (${error.message}). Connect once and try again.`);
     });
   await has.extras;

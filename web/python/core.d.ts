@@ -35,7 +35,7 @@ export type Bridge = {
   start_export(keywords: { job: string; with_location: boolean }): Promise<null>;
   export_record(keywords: { job: string; record: Record<string, unknown>; analysis: Bytes; name?: string; photo?: Bytes; thumbnail?: Bytes }): Promise<Bytes>;
   finish_table(keywords: { job: string; name: string }): Promise<Bytes>;
-  finish_backup(keywords: { job: string; collections: Record<string, unknown>[]; photos: Record<string, string> }): Promise<Bytes>;
+  finish_backup(keywords: { job: string; contents: Record<string, unknown>; files: Record<string, Bytes> }): Promise<Bytes>;
 };
 
 export type Candidate = {

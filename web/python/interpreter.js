@@ -25,7 +25,7 @@ export class Interpreter {
       if (this.#waiting.size) this.#watch(SILENT_START_MS);
       onProgress(loaded, total);
     });
-    this.started = this.#guarded(this.#api.start(report), SILENT_START_MS);
+    this.started = this.#guarded(this.#api.start(report, navigator.maxTouchPoints), SILENT_START_MS);
     this.started.catch((error) => this.#die(error.message));
   }
 

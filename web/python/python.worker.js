@@ -49,8 +49,13 @@ answer`),
 }
 
 const api = {
-  /** @param {(loaded: number, total: number) => void} onProgress */
-  async start(onProgress) {
+  /**
+   * @param {(loaded: number, total: number) => void} onProgress
+   * @param {number} maxTouchPoints
+   */
+  async start(onProgress, maxTouchPoints) {
+    // Pyodide avoids wasm-gc on iOS, where it can crash. It tells an iPad from a Mac by this, which workers lack.
+    Object.defineProperty(navigator, "maxTouchPoints", { value: maxTouchPoints });
     pyodide = await boot(onProgress);
     callBridge = pyodide.runPython(`
 from leafseg_core.bridge import Bridge

@@ -1,13 +1,9 @@
 // Short help, the way to install, and the licences.
 import { html, nothing } from "lit-html";
 import { openDialog } from "../ui/dialog.js";
+import { isInstalled } from "../ui/platform.js";
 import { openScreen } from "../ui/screens.js";
-
-/** @type {(Event & {prompt?: () => void}) | undefined} Chromium's offer to install, kept until the user asks. */
-let offer;
-addEventListener("beforeinstallprompt", (event) => {
-  offer = event;
-});
+import { installing } from "./installing.js";
 
 export function openAbout() {
   openDialog({
@@ -19,16 +15,11 @@ export function openAbout() {
         <li>For centimetres, use the measuring sheet, or set a scale under Size.</li>
         <li>If the outline is wrong, draw over it with Leaf or Not leaf.</li>
       </ul>
-      ${matchMedia("(display-mode: standalone)").matches ? nothing : installing()}
+      ${isInstalled() ? nothing : installing()}
       <p class="muted">leafseg ${VERSION} works on this device alone, and sends nothing anywhere.</p>
       <button class="button" @click=${openLicences}>Licences and credits</button>`,
   });
 }
-
-const installing = () =>
-  offer
-    ? html`<button class="button primary" @click=${() => offer?.prompt?.()}>Install on this device</button>`
-    : html`<p class="notice">To keep it for the field, choose Add to Home Screen in the browser's menu or share sheet.</p>`;
 
 async function openLicences() {
   const text = await (await fetch("licences.txt")).text();

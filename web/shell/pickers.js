@@ -2,12 +2,20 @@
 import { html } from "lit-html";
 import { Camera, Images } from "lucide-static";
 import { icon } from "../ui/icon.js";
+import { toast } from "../ui/toast.js";
 
 /** @param {string} id */
 const input = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
-export const takePhoto = () => input("camera").click();
+const CAMERA_OPEN = `leafseg:${new URL(".", location.href).pathname}camera-open`;
+
+export function takePhoto() {
+  noteCamera(true);
+  input("camera").click();
+}
+
 export const choosePhotos = () => input("gallery").click();
+export const chooseFolder = () => input("folder").click();
 
 /** What "Next leaf" does: whatever took the last photo. */
 export const camera = { open: takePhoto };
@@ -22,7 +30,7 @@ export function listenForPhotos(receive) {
   const offer = (files, source = "file") => {
     if (files?.length) receive([...files], source);
   };
-  for (const id of ["camera", "gallery"]) {
+  for (const id of ["camera", "gallery", "folder"]) {
     const take = () => {
       offer(input(id).files, id === "camera" ? "camera" : "file");
       input(id).value = ""; // or the same photo could not be chosen again
@@ -30,10 +38,37 @@ export function listenForPhotos(receive) {
     input(id).addEventListener("change", take);
     take(); // chosen before this script ran
   }
+  watchCamera();
   addEventListener("paste", (event) => offer(event.clipboardData?.files));
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     if (event.dataTransfer?.files.length) event.preventDefault();
     offer(event.dataTransfer?.files);
   });
+}
+
+/** A phone that is short of memory may kill the page while its camera app is open, and the photo is lost with it. */
+function watchCamera() {
+  if (noteCamera(false)) {
+    const text =
+      "The phone closed leafseg while the camera was open, so that photo was not saved. Live view avoids this.";
+    toast(text, { action: "Take it again", run: takePhoto, stay: true });
+  }
+  for (const ending of ["change", "cancel"]) input("camera").addEventListener(ending, () => noteCamera(false));
+  document.addEventListener("visibilitychange", () => document.hidden || noteCamera(false));
+}
+
+/**
+ * @param {boolean} isOpen
+ * @returns {boolean} Whether it was noted as open before.
+ */
+function noteCamera(isOpen) {
+  try {
+    const wasOpen = localStorage.getItem(CAMERA_OPEN) !== null;
+    if (isOpen) localStorage.setItem(CAMERA_OPEN, "");
+    else localStorage.removeItem(CAMERA_OPEN);
+    return wasOpen;
+  } catch {
+    return false; // storage is forbidden or full, and the camera must open all the same
+  }
 }

@@ -11,6 +11,7 @@ import { setPacks } from "../python/client.js";
  * @property {string} title
  * @property {number} species How many the file holds.
  * @property {boolean} in_use
+ * @property {number} [changed_at] When its file was last made.
  * @property {Tree[]} [trees] If it is taught on this device.
  * @property {boolean} [outdated] The trees have changed since the file was made.
  */
@@ -83,7 +84,9 @@ export async function changePack(id, change, files = {}) {
   const after = change(before);
   const kept = fileKeys(after);
   await Promise.all([
-    after ? packs.put(after) : packs.delete(id),
+    after
+      ? packs.put(id in files && after.changed_at === before.changed_at ? { ...after, changed_at: Date.now() } : after)
+      : packs.delete(id),
     ...Object.entries(files).map(([key, bytes]) => kept.has(key) && stored.put(bytes.slice().buffer, key)),
     ...[...fileKeys(before)].map((key) => kept.has(key) || stored.delete(key)),
     transaction.done,

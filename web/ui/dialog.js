@@ -10,6 +10,9 @@ import { raiseToasts } from "./toast.js";
  * @returns {Dialog}
  */
 export function openDialog(content) {
+  for (const twin of document.querySelectorAll("dialog")) {
+    if (twin.getAttribute("aria-label") === content.title) twin.close(); // a double tap
+  }
   const element = document.createElement("dialog");
   element.setAttribute("aria-label", content.title);
   /** @type {Dialog} */

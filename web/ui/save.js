@@ -1,14 +1,15 @@
-import { toast } from "./toast.js";
+import { html } from "lit-html";
+import { openDialog } from "./dialog.js";
+import { isInstalled, isIos } from "./platform.js";
 
 /**
  * Hands a file to the user: through the share sheet on a phone where it is wanted or is the only way, else as a download.
  * @param {File} file
  * @param {{share?: boolean}} [options]
- * @returns {Promise<boolean>} False if the user backed out.
+ * @returns {Promise<boolean>} False if it was not saved, which the user has been told.
  */
 export async function saveFile(file, { share = false } = {}) {
-  const isInstalledOnIos = "standalone" in navigator && navigator.standalone;
-  if ((share || isInstalledOnIos) && navigator.canShare?.({ files: [file] })) return shareFile(file);
+  if ((share || (isIos() && isInstalled())) && navigator.canShare?.({ files: [file] })) return shareFile(file);
   return downloadFile(file);
 }
 
@@ -38,16 +39,39 @@ function downloadFile(file) {
  */
 async function shareFile(file) {
   // Sharing needs a recent tap, which a long export outlasts.
-  if (navigator.userActivation?.isActive === false) {
-    await new Promise((resolve) =>
-      toast(`${file.name} is ready.`, { action: "Save", run: () => resolve(0), stay: true }),
-    );
-  }
+  if (navigator.userActivation?.isActive === false) return askHow(file, "Ready", `${file.name} is ready.`);
   try {
     await navigator.share({ files: [file] });
     return true;
   } catch (error) {
     // Android says that it can share any file, then refuses most kinds.
-    return /** @type {Error} */ (error).name !== "AbortError" && downloadFile(file);
+    if (/** @type {Error} */ (error).name === "NotAllowedError" && !isIos()) return downloadFile(file);
+    // Safari reports a file that it could not read as it does a cancel.
+    return askHow(file, "Not saved", `${file.name} was not saved: sharing it failed or was cancelled.`);
   }
+}
+
+/**
+ * @param {File} file
+ * @param {string} title
+ * @param {string} text
+ * @returns {Promise<boolean>}
+ */
+function askHow(file, title, text) {
+  return new Promise((resolve) => {
+    /** @param {(file: File) => boolean | Promise<boolean>} save */
+    const by = (save) => () => {
+      resolve(save(file));
+      dialog.close();
+    };
+    const dialog = openDialog({
+      title,
+      onClose: () => resolve(false),
+      render: () => html`<p>${text}</p>
+        <div class="row">
+          <button class="button grow" @click=${by(downloadFile)}>Download</button>
+          <button class="button primary grow" @click=${by(shareFile)}>Share</button>
+        </div>`,
+    });
+  });
 }

@@ -86,6 +86,11 @@ class Viewfinder {
     openPhoto(file, { source: "camera" });
   }
 
+  #retry() {
+    this.#screen.close();
+    openViewfinder();
+  }
+
   #usePhoneCamera() {
     camera.open = takePhoto;
     this.#screen.close();
@@ -108,6 +113,7 @@ class Viewfinder {
       <div class="shutter-row">
         <button class="button quiet small" @click=${() => this.#usePhoneCamera()}>${icon(Camera)}Phone camera</button>
         <button class="shutter" aria-label="Take the photo" ?disabled=${!canShoot} @click=${() => this.#shoot()}></button>
+        ${this.#refusal ? html`<button class="button small" @click=${() => this.#retry()}>Try again</button>` : nothing}
       </div>`;
   }
 }

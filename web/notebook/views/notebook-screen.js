@@ -1,27 +1,32 @@
 // The notebook's screen: one collection's review grid, its areas, and the way to export it.
 import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
-import { repeat } from "lit-html/directives/repeat.js";
-import { Clock, FolderPlus, Settings, Share, Trash2, TriangleAlert } from "lucide-static";
-import { openPhoto } from "../../editor/editor.js";
+import { FolderOpen, FolderPlus, Settings, Share, Trash2, TriangleAlert } from "lucide-static";
 import { chooseScale, rememberedScale } from "../../panels/scale-choice.js";
-import { nextPhotoButtons } from "../../shell/pickers.js";
+import { MOVING_RECORDS, openInstalling } from "../../shell/installing.js";
+import { chooseFolder, nextPhotoButtons } from "../../shell/pickers.js";
+import { ownPacks } from "../../teach/backup.js";
+import { library } from "../../teach/store.js";
 import { confirmDialog } from "../../ui/dialog.js";
 import { icon, iconButton } from "../../ui/icon.js";
+import { failure } from "../../ui/notice.js";
+import { isInstalled, isIos } from "../../ui/platform.js";
 import { openScreen } from "../../ui/screens.js";
-import { listCollections } from "../collections.js";
-import { watch } from "../database.js";
-import { findRecords, readAnalysis, readPhoto } from "../lookup.js";
-import { lacksScale, queue } from "../queue.js";
+import { notBackedUp } from "../backed-up.js";
+import { chooseCollection, isBackedUp, readCollections } from "../collections.js";
+import { explain, watch } from "../database.js";
+import { findRecords } from "../lookup.js";
+import { queue } from "../queue.js";
 import { changeRecord, emptyBin } from "../records.js";
-import { changeSettings, readSettings } from "../settings.js";
-import { isDoubtful } from "../tally.js";
-import { areaUnit, counted, readableBytes, roundArea } from "../words.js";
+import { readSettings } from "../settings.js";
+import { counted, readableBytes } from "../words.js";
 import { coalesced, fieldOf, reporting } from "./acting.js";
 import { areaPlot } from "./area-plot.js";
 import { openExport } from "./export-dialog.js";
-import { queueCard } from "./queue-card.js";
+import { missingPhotos, queueCard } from "./queue-card.js";
+import { grid, reopen } from "./record-grid.js";
 import { chooseBackup } from "./restore-dialog.js";
+import { Selection } from "./selection.js";
 import { openNewCollection, openSettings } from "./settings-dialog.js";
 import "./notebook.css";
 
@@ -29,6 +34,7 @@ import "./notebook.css";
 /** @typedef {import("../database.js").LeafRecord} LeafRecord */
 
 const PAGE = 30;
+const FIRST_PAGE = { search: "", deleted: false, limit: PAGE };
 const LOW_SPACE_BYTES = 100e6;
 
 /** @type {NotebookScreen | undefined} */
@@ -39,12 +45,17 @@ export function openNotebook() {
   current = new NotebookScreen();
 }
 
+/** @typedef {{collections: Collection[], collection?: Collection, records: LeafRecord[], settings: import("../settings.js").Settings}} Shown */
+
 class NotebookScreen {
-  /** @type {{collections: Collection[], collection?: Collection, records: LeafRecord[]} | undefined} */
+  /** @type {Shown | undefined} */
   #shown;
+  #error = "";
   /** @type {number | undefined} */
   #freeBytes;
-  #query = { search: "", deleted: false, limit: PAGE };
+  #query = FIRST_PAGE;
+  /** @type {Selection | undefined} */
+  #selection;
 
   constructor() {
     const open = new AbortController();
@@ -53,28 +64,41 @@ class NotebookScreen {
       layout: "notebook",
       actions: () => html`${iconButton(FolderPlus, "New collection", openNewCollection)}
         ${iconButton(Settings, "Notebook settings", () => reporting(openSettings()))}`,
-      render: () => html`<div class="screen-body stack">${queueCard()}${this.#body()}</div>
-        <div class="row notebook-next">${nextPhotoButtons()}</div>`,
+      render: () => html`<div class="screen-body stack">
+          ${this.#error ? failure(this.#error, this.#reload) : nothing}
+          ${queueCard()}${this.#shown?.collections.map(missingPhotos)}${this.#shown && this.#body(this.#shown)}
+        </div>
+        <div class="row notebook-next">${this.#selection?.bar() ?? waysIn()}</div>`,
       onClose: () => open.abort(),
     });
     open.signal.onabort = watch(this.#reload);
-    queue.addEventListener("change", this.screen.redraw, { signal: open.signal });
+    for (const source of [queue, library])
+      source.addEventListener("change", this.screen.redraw, { signal: open.signal });
     this.#reload();
   }
 
   #reload = coalesced(async () => {
-    const [collections, { collection_id }] = await Promise.all([listCollections(), readSettings()]);
-    const collection = collections.find(({ id }) => id === collection_id) ?? collections.at(0);
-    if (!collection?.tally.deleted) this.#query.deleted = false;
-    const records = collection
-      ? await findRecords(collection.id, { ...this.#query, limit: this.#query.limit + 1 })
-      : [];
-    this.#shown = { collections, collection, records };
+    try {
+      this.#shown = await this.#load();
+      this.#error = "";
+    } catch (error) {
+      this.#error = explain(error);
+    }
     this.screen.redraw();
     const { quota, usage = 0 } = (await navigator.storage?.estimate?.()) ?? {};
     this.#freeBytes = quota && Math.max(0, quota - usage);
     this.screen.redraw();
   });
+
+  /** @returns {Promise<Shown>} */
+  async #load() {
+    const [{ collections, chosen: collection }, settings] = await Promise.all([readCollections(), readSettings()]);
+    if (collection?.id !== this.#shown?.collection?.id) [this.#query, this.#selection] = [FIRST_PAGE, undefined];
+    if (!collection) return { collections, settings, records: [] };
+    if (!collection.tally.deleted) this.#query = { ...this.#query, deleted: false };
+    const records = await findRecords(collection.id, { ...this.#query, limit: this.#query.limit + 1 });
+    return { collections, collection, records, settings };
+  }
 
   /** @param {{search?: string, deleted?: boolean, limit?: number}} patch */
   #ask(patch) {
@@ -82,52 +106,62 @@ class NotebookScreen {
     this.#reload();
   }
 
-  #body() {
-    if (!this.#shown) return nothing;
-    const { collections, collection, records } = this.#shown;
+  /** @param {Shown} shown */
+  #body({ collections, collection, records, settings }) {
+    const hasContent = collections.some(({ tally }) => tally.records + tally.deleted) || ownPacks().length > 0;
+    const exportButton = html`<button class="button" ?disabled=${!hasContent && collections.every(isBackedUp)}
+      @click=${() => reporting(openExport(collection?.id))}>${icon(Share)}Export</button>`;
     if (!collection) {
       return html`<p class="notebook-empty muted">Each photo that you take is kept here, on this device.</p>
-        <button class="button" @click=${chooseBackup}>Restore a backup</button>`;
+        ${isIos() && isInstalled() ? html`<p class="notice">${MOVING_RECORDS}</p>` : nothing}
+        <button class="button" @click=${chooseBackup}>Restore a backup</button>${hasContent ? exportButton : nothing}`;
     }
-    const { tally } = collection;
+    const { id, tally } = collection;
     const { deleted, limit, search } = this.#query;
     if (deleted) return this.#bin(collection, records);
+    const selection = this.#selection;
     return html`<div class="row">
         <select class="grow collection" aria-label="Collection"
-          @change=${(/** @type {Event} */ event) => reporting(changeSettings({ collection_id: fieldOf(event).value }))}>
-          ${collections.map(({ id, name }) => html`<option value=${id} .selected=${live(id === collection.id)}>${name}</option>`)}
+          @change=${(/** @type {Event} */ event) => reporting(chooseCollection(fieldOf(event).value))}>
+          ${collections.map((each) => html`<option value=${each.id} .selected=${live(each.id === id)}>${each.name}</option>`)}
         </select>
-        <button class="button" ?disabled=${!collections.some((each) => each.tally.records)} @click=${() => reporting(openExport(collection.id))}>
-          ${icon(Share)}Export</button>
+        ${exportButton}
       </div>
-      ${this.#status(collections, collection)}
-      ${
-        tally.waiting && !queue.isRunning
-          ? html`<div class="notice"><span class="grow">${counted(tally.waiting, "photo is", "photos are")} saved, but not analysed yet.</span>
-              <button class="button small" @click=${() => reporting(queue.finishWaiting(collection.id))}>Finish</button></div>`
-          : nothing
-      }
-      ${records.some(lacksScale) && !queue.isRunning ? scaleOffer(collection.id) : nothing}
+      ${this.#status(collection, notBackedUp(collection, collections, settings))}
+      ${queue.isRunning ? nothing : offers(collection)}
       ${areaPlot(tally)}
-      <input type="search" aria-label="Search" placeholder="Search ids, notes and species" ?hidden=${!tally.records} .value=${search}
-        @input=${(/** @type {Event} */ event) => this.#ask({ search: fieldOf(event).value })}>
+      <div class="row" ?hidden=${!tally.records}>
+        <input type="search" class="grow" aria-label="Search" placeholder="Search ids, notes and species" .value=${search}
+          @input=${(/** @type {Event} */ event) => this.#ask({ search: fieldOf(event).value })}>
+        <button class="button" aria-pressed=${Boolean(selection)} @click=${() => this.#toggleSelecting(id)}>Select</button>
+      </div>
       ${records.length ? nothing : html`<p class="notebook-empty muted">${tally.records ? "Nothing matches." : `The next photo comes here, as ${collection.next_id}.`}</p>`}
-      ${grid(records.slice(0, limit), (record) => reporting(reopen(record)))}${this.#more(records)}
+      ${grid(records.slice(0, limit), (record) => (selection ? selection.toggle(record) : reporting(reopen(record))), selection?.ids)}
+      ${this.#more(records)}
       ${tally.deleted ? html`<button class="button quiet" @click=${() => this.#ask({ deleted: true, search: "" })}>${icon(Trash2)}Bin (${tally.deleted})</button>` : nothing}`;
   }
 
+  /** @param {string} collectionId */
+  #toggleSelecting(collectionId) {
+    this.#selection = this.#selection
+      ? undefined
+      : new Selection(collectionId, {
+          search: () => this.#query.search,
+          redraw: this.screen.redraw,
+          end: () => this.#selection && this.#toggleSelecting(collectionId),
+        });
+    this.screen.redraw();
+  }
+
   /**
-   * @param {Collection[]} collections
    * @param {Collection} collection
+   * @param {string[]} unsaved
    */
-  #status(collections, { tally }) {
-    const unsaved = collections.reduce((sum, each) => sum + each.tally.not_backed_up, 0);
-    const elsewhere = unsaved - tally.not_backed_up;
+  #status({ tally }, unsaved) {
     const parts = [
       counted(tally.records, "photo"),
       tally.doubtful && `${tally.doubtful} to review`,
-      tally.not_backed_up ? `${tally.not_backed_up} not backed up` : tally.records && "all backed up",
-      elsewhere && `${elsewhere} not backed up in other collections`,
+      ...(unsaved.length ? unsaved : [tally.records && "all backed up"]),
       this.#freeBytes !== undefined && `${readableBytes(this.#freeBytes)} free`,
     ];
     const isLow = this.#freeBytes !== undefined && this.#freeBytes < LOW_SPACE_BYTES;
@@ -162,41 +196,26 @@ class NotebookScreen {
   }
 }
 
-/** @param {string} collectionId */
-function scaleOffer(collectionId) {
-  const choose = () => chooseScale(rememberedScale(), (spec) => reporting(queue.giveScale(collectionId, spec)), true);
-  return html`<div class="row"><span class="grow muted">Some sizes are in pixels.</span>
-    <button class="button small" @click=${choose}>Give them a scale</button></div>`;
-}
-
-/** @param {LeafRecord} record */
-async function reopen(record) {
-  const [file, { edits }] = await Promise.all([readPhoto(record), readAnalysis(record.id)]);
-  await openPhoto(file, { edits, record });
-}
+const waysIn = () => html`${nextPhotoButtons()}
+  <button class="button desktop-only" @click=${chooseFolder}>${icon(FolderOpen)}Open a folder</button>`;
 
 /**
- * @param {LeafRecord[]} records
- * @param {(record: LeafRecord) => unknown} choose
+ * What the collection still needs, each with the button that does it.
+ * @param {Collection} collection
  */
-const grid = (records, choose) => html`<ul class="records">
-  ${repeat(
-    records,
-    ({ id, changed }) => `${id} ${changed.analysis}`,
-    (record) => html`<li><button data-testid="record" @click=${() => choose(record)}>
-      <record-thumbnail record=${record.id}></record-thumbnail>
-      <b>${record.sample_id}</b>
-      <span class="muted">${size(record.summary)}</span>
-      <i class="muted">${record.confirmed_species || (record.summary?.species ? `${record.summary.species}?` : "")}</i>
-      ${isDoubtful(record) ? html`<span class="flag" title=${record.summary?.warning ?? ""}>${icon(TriangleAlert)}Review</span>` : nothing}
-    </button></li>`,
-  )}
-</ul>`;
-
-/** @param {LeafRecord["summary"]} summary */
-function size(summary) {
-  if (!summary) return html`${icon(Clock)} Waiting`;
-  const { areas, unit, eaten = 0 } = summary;
-  if (areas.length !== 1) return areas.length ? `${areas.length} leaves` : "No leaf";
-  return html`${roundArea(areas[0])} ${areaUnit(unit)}${eaten >= 0.5 ? html`<br>${Math.round(eaten)}% eaten` : nothing}`;
+function offers({ id, tally }) {
+  /** @type {(wanted: (record: LeafRecord) => unknown, scale?: import("../rescaling.js").Scale) => unknown} */
+  const measure = (wanted, scale) =>
+    reporting(findRecords(id).then((records) => queue.measureAgain(records.filter(wanted), scale)));
+  const giveScale = () =>
+    chooseScale(rememberedScale(), (scale) => measure(({ summary }) => summary?.unit === "px", scale), true);
+  /** @type {(text: string, action: string, run: () => unknown) => unknown} */
+  const offer = (text, action, run) =>
+    html`<div class="row"><span class="grow muted">${text}</span><button class="button small" @click=${run}>${action}</button></div>`;
+  const waiting = `${counted(tally.waiting, "photo is", "photos are")} saved, but not analysed yet.`;
+  return [
+    tally.waiting ? offer(waiting, "Finish", () => measure(({ summary }) => !summary)) : nothing,
+    Object.keys(tally.areas.px).length ? offer("Some sizes are in pixels.", "Give them a scale", giveScale) : nothing,
+    isIos() && !isInstalled() ? offer("Safari may clear these records.", "Keep them safe", openInstalling) : nothing,
+  ];
 }

@@ -1,29 +1,36 @@
 // The photo screen's Record tab: the id, the confirmed species, notes and the place.
 
 import { html, nothing } from "lit-html";
-import { Check, LocateFixed, NotebookText, Trash2 } from "lucide-static";
+import { LocateFixed, NotebookText, Trash2 } from "lucide-static";
 import { icon, iconButton } from "../../ui/icon.js";
 import { failure, warning } from "../../ui/notice.js";
+import { isAndroid } from "../../ui/platform.js";
 import { saveFile } from "../../ui/save.js";
 import { toast } from "../../ui/toast.js";
-import { listCollections } from "../collections.js";
+import { listCollections, readCollections } from "../collections.js";
 import { explain, watch } from "../database.js";
 import { Keeper } from "../keeper.js";
-import { currentPlace, parsePlace } from "../location.js";
-import { readRecord, sharesItsId } from "../lookup.js";
-import { Conflict, changeRecord, renameRecord } from "../records.js";
+import { currentPlace, parsePlace, STRIPPED } from "../location.js";
+import { sharesItsId } from "../lookup.js";
+import { Conflict } from "../records.js";
+import { isOtherScale, withScale } from "../rescaling.js";
 import { readSettings } from "../settings.js";
-import { isDoubtful } from "../tally.js";
 import { readableTime } from "../time.js";
 import { coalesced, fieldOf, reporting } from "./acting.js";
 import { openNotebook } from "./notebook-screen.js";
 
 /** @typedef {import("../../types.js").View} View */
+/** @typedef {import("../database.js").Collection} Collection */
 /** @typedef {import("../database.js").LeafRecord} LeafRecord */
 
 /** @type {RecordForm | undefined} Of the photo that was opened last. */
 let form;
 watch(() => form?.reload());
+
+/** @type {WeakMap<import("../../editor/session.js").Session, Keeper>} */
+const keepers = new WeakMap();
+/** @param {import("../../editor/session.js").Session} session */
+export const keeperOf = (session) => keepers.get(session);
 
 /** @param {import("../../editor/session.js").Session} session */
 export function keepPhoto(session) {
@@ -40,101 +47,95 @@ export const recordPanel = {
     form?.render(view) ?? html`<p class="muted">Your own photos are kept in the notebook. This example is not.</p>`,
 };
 
-/** @type {import("../../types.js").Panel} For a doubtful record that was opened from the review grid. */
-export const reviewPanel = {
-  tab: "outline",
-  stage: "outline",
-  withoutLeaf: true,
-  render: (view) => (view.session.record ? form?.review() : nothing),
-};
-
 class RecordForm {
-  /** @type {{record: LeafRecord, collection?: import("../database.js").Collection, sharesId: boolean, hasLocation: boolean} | undefined} */
-  #shown;
-  #writes = 0;
+  /** @type {{home?: Collection, next?: Collection, sharesId: boolean, hasLocation: boolean} | undefined} */
+  #surroundings;
+  /** @type {Map<string, {text: string, value: unknown}>} The text in a field, where it is not the value as stored. */
+  #typed = new Map();
+  #idAtFocus = "";
   #redraw = () => {};
-  /** @type {(() => void) | undefined} */
-  #takeBackMessage;
+  /** @type {{text: string, takeBack: () => void} | undefined} */
+  #message;
   #keeper;
 
   /** @param {import("../../editor/session.js").Session} session */
   constructor(session) {
-    const keeper = new Keeper(session);
-    this.#keeper = keeper;
-    keeper.addEventListener("change", () => {
-      this.#takeBackMessage?.();
-      if (keeper.failure) this.#takeBackMessage = toast(this.#trouble(), { ...this.#remedy(), stay: true });
-      else this.reload();
+    this.#keeper = new Keeper(session);
+    keepers.set(session, this.#keeper);
+    this.#keeper.addEventListener("change", () => {
+      this.#sayTrouble();
       this.#redraw();
     });
-    keeper.entered.then(
-      () => keeper.isRepeat && toast(`This photo is in the notebook already, as ${keeper.record?.sample_id}.`),
-    );
+    this.#keeper.entered.then(() => this.reload()).then(() => this.#sayArrival(session));
   }
 
-  reload = coalesced(async () => {
-    const record = this.#keeper.record && (await readRecord(this.#keeper.record.id));
+  reload = coalesced(() =>
+    this.#load().catch((error) => {
+      if (!this.#surroundings) throw error; // otherwise the form works on, and a write reports the cause
+    }),
+  );
+
+  async #load() {
+    await this.#keeper.reload();
+    const { record } = this.#keeper;
     if (!record) return;
-    const [collections, sharesId, settings] = await Promise.all([
-      listCollections(),
+    const [{ collections, chosen: next }, sharesId, settings] = await Promise.all([
+      readCollections(),
       sharesItsId(record),
       readSettings(),
     ]);
-    if (this.#writes > 0) return; // it would put back what the user has typed over; the write reloads again
-    const collection = collections.find(({ id }) => id === record.collection_id);
-    this.#shown = { record, collection, sharesId, hasLocation: settings.location_on };
+    const home = collections.find(({ id }) => id === record.collection_id);
+    this.#surroundings = { home, next, sharesId, hasLocation: settings.location_on };
     this.#redraw();
-  });
+  }
 
   /** @param {View} view */
   summary(view) {
     this.#redraw = view.redraw;
-    return this.#keeper.failure ? "Not saved" : this.#shown?.record.deleted ? "Deleted" : this.#shown?.record.sample_id;
+    const { failure, record } = this.#keeper;
+    return failure ? "Not saved" : record?.deleted ? "Deleted" : record?.sample_id;
   }
 
   /** @param {View} view */
   render(view) {
-    if (this.#keeper.failure) {
-      const { action, run } = this.#remedy();
-      return html`${failure(this.#trouble())}
-        <div class="row">
-          <button class="button grow" @click=${run}>${action}</button>
-          <button class="button grow" @click=${() => saveFile(view.session.file)}>Download the photo</button>
-        </div>`;
-    }
-    if (!this.#shown) return html`<p class="muted">Saving…</p>`;
-    const { record, collection, sharesId, hasLocation } = this.#shown;
+    const { action, run } = this.#remedy();
+    const trouble = html`${failure(this.#trouble())}
+      <div class="row">
+        <button class="button grow" @click=${run}>${action}</button>
+        <button class="button grow" @click=${() => saveFile(view.session.file)}>Download the photo</button>
+      </div>`;
+    return [this.#keeper.failure ? trouble : nothing, this.#fields(view)];
+  }
+
+  /** @param {View} view */
+  #fields(view) {
+    const keeper = this.#keeper;
+    const { record } = keeper;
+    if (!record || !this.#surroundings) return keeper.failure ? nothing : html`<p class="muted">Saving…</p>`;
+    const { home, next, sharesId, hasLocation } = this.#surroundings;
     if (record.deleted) {
       return html`<div class="notice"><span class="grow">This record is in the bin.</span>
-        <button class="button small" @click=${() => this.#change({ deleted: false })}>Undelete</button></div>`;
+        <button class="button small" @click=${() => keeper.change({ deleted: false })}>Undelete</button></div>`;
     }
     return html`${this.#versionNotice(view)}
       <div class="record-names">
-        <label class="field">Sample id
-          <input .value=${record.sample_id} maxlength="200" autocapitalize="off" autocomplete="off" spellcheck="false"
-            @change=${(/** @type {Event} */ event) => this.#rename(fieldOf(event), record)}></label>
+        ${this.#sampleId(record)}
         <label class="field">Confirmed species
           <input .value=${record.confirmed_species} maxlength="200" list="shortlist" spellcheck="false"
-            @input=${(/** @type {Event} */ event) => this.#change({ confirmed_species: fieldOf(event).value })}></label>
+            @input=${(/** @type {Event} */ event) => keeper.change({ confirmed_species: fieldOf(event).value })}></label>
       </div>
+      <datalist id="shortlist">${view.leaf?.species?.map(({ name }) => html`<option value=${name}></option>`)}</datalist>
       ${sharesId ? warning("Another record has this id.") : nothing}
-      ${this.#suggestions(view, record)}
       <label class="field">Notes
         <textarea rows="2" maxlength="10000" .value=${record.notes}
-          @input=${(/** @type {Event} */ event) => this.#change({ notes: fieldOf(event).value })}></textarea></label>
-      ${hasLocation ? this.#place(record) : nothing}
-      <p class="muted">Saved in ${collection?.name}, ${readableTime(record.saved_at)}.<br>Next id: ${collection?.next_id}</p>
+          @input=${(/** @type {Event} */ event) => keeper.change({ notes: fieldOf(event).value })}></textarea></label>
+      ${hasLocation || record.location ? this.#place(record) : nothing}
+      <p class="muted">${home ? `Saved in ${home.name}, ${readableTime(record.saved_at)}.` : "Its collection has been deleted."}
+        ${next ? html`<br>Next id: ${next.next_id}${next === home ? "" : `, in ${next.name}`}` : nothing}</p>
       <div class="row">
         <button class="button grow" @click=${openNotebook}>${icon(NotebookText)}Notebook</button>
-        <button class="button danger" @click=${() => this.#change({ deleted: true })}>${icon(Trash2)}Delete</button>
+        <button class="button danger" @click=${() => keeper.change({ deleted: true })}>${icon(Trash2)}Delete</button>
       </div>`;
-  }
-
-  review() {
-    const record = this.#shown?.record;
-    if (!record || !isDoubtful(record)) return nothing;
-    return html`<button class="button small" @click=${() => this.#change({ checked: true })}>
-      ${icon(Check)}Mark as reviewed</button>`;
   }
 
   /** @param {View} view */
@@ -146,21 +147,17 @@ class RecordForm {
         <button class="button small" @click=${() => this.#keeper.overwrite()}>Replace</button></div>`;
   }
 
-  /**
-   * @param {View} view
-   * @param {LeafRecord} record
-   */
-  #suggestions({ leaf }, record) {
-    /** @type {string[]} */
-    const names = leaf?.species?.map((/** @type {{name: string}} */ { name }) => name) ?? [];
-    const [likeliest] = names;
-    return html`<datalist id="shortlist">${names.map((name) => html`<option value=${name}></option>`)}</datalist>
-      ${
-        likeliest && !record.confirmed_species
-          ? html`<button class="button small" @click=${() => this.#change({ confirmed_species: likeliest })}>
-              ${icon(Check)}Confirm <i>${likeliest}</i></button>`
-          : nothing
-      }`;
+  /** @param {LeafRecord} record A field that is emptied keeps the id that it had. */
+  #sampleId({ sample_id }) {
+    const focus = () => {
+      this.#idAtFocus = sample_id;
+    };
+    /** @param {Event} event */
+    const type = (event) => this.#type(event, "sample_id", fieldOf(event).value.trim() || this.#idAtFocus);
+    const tidy = () => this.#typed.delete("sample_id") && queueMicrotask(this.#redraw); // a redraw can cause a blur
+    return html`<label class="field">Sample id
+      <input .value=${this.#text("sample_id", sample_id) ?? sample_id} maxlength="200" autocapitalize="off"
+        autocomplete="off" spellcheck="false" @focus=${focus} @input=${type} @blur=${tidy}></label>`;
   }
 
   /** @param {LeafRecord} record */
@@ -169,52 +166,76 @@ class RecordForm {
     const type = (event) => {
       const place = parsePlace(fieldOf(event).value);
       fieldOf(event).setCustomValidity(place === undefined ? "Give latitude and longitude, as in 45.76, 4.84" : "");
-      if (place === undefined) fieldOf(event).reportValidity();
-      else this.#change({ location: place });
+      this.#type(event, "location", place === undefined ? location : place);
     };
-    const locate = () => reporting(currentPlace().then((place) => this.#change({ location: place })));
+    const locate = () => reporting(currentPlace().then((place) => this.#keeper.change({ location: place })));
+    const stored = location ? `${location.latitude.toFixed(5)}, ${location.longitude.toFixed(5)}` : "";
     return html`<div class="row record-place">
       <label class="field grow">Place${location?.accuracy_m ? `, within ${location.accuracy_m} m` : ""}
-        <input placeholder="None. Latitude, longitude" @change=${type}
-          .value=${location ? `${location.latitude.toFixed(5)}, ${location.longitude.toFixed(5)}` : ""}></label>
+        <input placeholder="None. Latitude, longitude" .value=${this.#text("location", location) ?? stored}
+          @input=${type} @change=${(/** @type {Event} */ event) => fieldOf(event).reportValidity()}></label>
       ${iconButton(LocateFixed, "Use where I am now", locate)}
     </div>`;
   }
 
   /**
-   * @param {HTMLInputElement} field
-   * @param {LeafRecord} record
+   * @template {"sample_id" | "location"} Field
+   * @param {Event} event
+   * @param {Field} field
+   * @param {LeafRecord[Field]} value What the text in the field stands for.
    */
-  #rename(field, record) {
-    field.value = field.value.trim() || record.sample_id;
-    if (field.value !== record.sample_id) this.#write({ sample_id: field.value }, renameRecord(record.id, field.value));
-  }
-
-  /** @param {Parameters<typeof changeRecord>[1]} patch */
-  #change(patch) {
-    if (this.#shown) this.#write(patch, changeRecord(this.#shown.record.id, patch));
+  #type(event, field, value) {
+    this.#typed.set(field, { text: fieldOf(event).value, value });
+    this.#keeper.change({ [field]: value });
   }
 
   /**
-   * @param {Partial<LeafRecord>} patch Shown at once.
-   * @param {Promise<unknown>} writing
+   * The user's own spelling of a value, for as long as the record has that value.
+   * @param {string} field
+   * @param {unknown} value
    */
-  async #write(patch, writing) {
-    if (this.#shown) Object.assign(this.#shown.record, patch);
-    this.#redraw();
-    this.#writes += 1;
-    await reporting(writing);
-    this.#writes -= 1;
-    this.reload();
+  #text(field, value) {
+    const typed = this.#typed.get(field);
+    return JSON.stringify(typed?.value) === JSON.stringify(value) ? typed?.text : undefined;
+  }
+
+  /** @param {import("../../editor/session.js").Session} session */
+  async #sayArrival(session) {
+    const { arrival, record, isRepeat, lacksPlace, offeredEdits } = this.#keeper;
+    if (!record) return;
+    if (arrival === "diverted") {
+      const home = (await listCollections()).find(({ id }) => id === record.collection_id);
+      toast(`The collection that you were in is gone, so this photo is in ${home?.name}.`, { stay: true });
+    }
+    if (lacksPlace && session.source === "file" && isAndroid()) toast(`This photo came with no place. ${STRIPPED}`);
+    if (!isRepeat) return;
+    const text = `This photo is ${arrival === "undeleted" ? "back from the bin" : "in the notebook already"}, as ${record.sample_id}.`;
+    const { scale } = offeredEdits;
+    const run = () => session.edit(withScale(session.edits, scale));
+    if (isOtherScale(session.edits, scale))
+      toast(`${text} It keeps its earlier scale.`, { action: "Use the new one", run });
+    else toast(text);
+  }
+
+  #sayTrouble() {
+    const text = this.#keeper.failure ? this.#trouble() : undefined;
+    if (text === this.#message?.text) return;
+    this.#message?.takeBack();
+    this.#message = text ? { text, takeBack: toast(text, { ...this.#remedy(), stay: true }) } : undefined;
   }
 
   #trouble() {
-    return `${this.#keeper.record ? "The latest result" : "This photo"} is not saved. ${explain(this.#keeper.failure)}`;
+    const { record, failure } = this.#keeper;
+    return failure ? `${record ? "The latest change" : "This photo"} is not saved. ${explain(failure)}` : "";
   }
 
   #remedy() {
-    return this.#keeper.failure instanceof Conflict
-      ? { action: "Keep mine", run: () => this.#keeper.overwrite() }
-      : { action: "Try again", run: () => this.#keeper.save() };
+    const isConflict = this.#keeper.failure instanceof Conflict;
+    const run = () => {
+      this.#message?.takeBack();
+      this.#message = undefined; // so that the same failure is said again
+      return isConflict ? this.#keeper.overwrite() : this.#keeper.save();
+    };
+    return { action: isConflict ? "Keep mine" : "Try again", run };
   }
 }

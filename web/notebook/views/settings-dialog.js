@@ -1,8 +1,9 @@
 // The forms for a collection's name and ids, and for the notebook's settings.
 import { html, nothing } from "lit-html";
 import { confirmDialog, openDialog } from "../../ui/dialog.js";
-import { changeCollection, listCollections, startCollection } from "../collections.js";
+import { changeCollection, readCollections, startCollection } from "../collections.js";
 import { currentPlace } from "../location.js";
+import { queue } from "../queue.js";
 import { eraseCollection } from "../records.js";
 import { changeSettings, readSettings } from "../settings.js";
 import { counted } from "../words.js";
@@ -10,6 +11,7 @@ import { fieldOf, reporting } from "./acting.js";
 import { chooseBackup } from "./restore-dialog.js";
 
 export function openNewCollection() {
+  const id = crypto.randomUUID();
   openDialog({
     title: "New collection",
     render: (dialog) => {
@@ -18,7 +20,7 @@ export function openNewCollection() {
         event.preventDefault();
         const fields = new FormData(/** @type {HTMLFormElement} */ (event.target));
         const [name, next_id] = ["name", "next_id"].map((key) => String(fields.get(key)).trim());
-        reporting(startCollection({ name, next_id }).then(dialog.close));
+        reporting(startCollection({ id, name, next_id }).then(dialog.close));
       };
       return html`<form class="stack" @submit=${start}>
         ${collectionFields({ name: "", next_id: "001" })}<button class="button primary">Start</button>
@@ -28,16 +30,15 @@ export function openNewCollection() {
 }
 
 export async function openSettings() {
-  const [settings, collections, isKept] = await Promise.all([
+  const [settings, { chosen: collection }, isKept] = await Promise.all([
     readSettings(),
-    listCollections(),
+    readCollections(),
     navigator.storage?.persisted?.(),
   ]);
-  const collection = collections.find(({ id }) => id === settings.collection_id) ?? collections.at(0);
   /** @param {Event} event */
   const change = (event) => {
     const { name, value } = fieldOf(event);
-    if (collection && fieldOf(event).reportValidity())
+    if (collection && fieldOf(event).checkValidity())
       reporting(changeCollection(collection.id, { [name]: value.trim() }));
   };
   /** @param {Event} event */
@@ -52,11 +53,11 @@ export async function openSettings() {
   openDialog({
     title: "Notebook settings",
     render: (dialog) => html`
-      ${collection ? html`<div class="stack" @change=${change}>${collectionFields(collection)}</div>` : nothing}
+      ${collection ? html`<div class="stack" @input=${change} @change=${(/** @type {Event} */ event) => fieldOf(event).reportValidity()}>${collectionFields(collection)}</div>` : nothing}
       <label class="setting"><input type="checkbox" .checked=${settings.read_codes} @change=${setCodes}>
         <span>Ids from codes<small class="muted">A QR code or barcode in the photo becomes its id.</small></span></label>
       <label class="setting"><input type="checkbox" .checked=${settings.location_on} @change=${setLocation}>
-        <span>Location<small class="muted">Note where each photo is taken, and put that in exports.</small></span></label>
+        <span>Location<small class="muted">Note where each photo is taken, and put that in tables.</small></span></label>
       <button class="button" @click=${() => {
         dialog.close();
         chooseBackup();
@@ -65,7 +66,7 @@ export async function openSettings() {
       <p class="muted">${
         isKept
           ? "This browser has promised to keep the notebook. A backup guards against a lost phone."
-          : "This browser may clear the notebook when unused or short of space. Add leafseg to the home screen, and back up often."
+          : "This browser may clear the notebook when unused or short of space. Install leafseg (see Help), and back up often."
       }</p>`,
   });
 }
@@ -78,7 +79,9 @@ async function confirmErasing({ id, name, tally }, settings) {
   settings.close();
   const unsaved = tally.not_backed_up ? ` ${counted(tally.not_backed_up, "is", "are")} not backed up.` : "";
   const text = `${counted(tally.records + tally.deleted, "record")} will be gone for good.${unsaved}`;
-  if (await confirmDialog({ title: `Delete ${name}?`, text, action: "Delete for good" })) await eraseCollection(id);
+  if (!(await confirmDialog({ title: `Delete ${name}?`, text, action: "Delete for good" }))) return;
+  queue.cancel(id);
+  await eraseCollection(id);
 }
 
 /** @param {{name: string, next_id: string}} collection */
