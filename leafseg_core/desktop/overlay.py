@@ -24,8 +24,8 @@ def overlay_jpeg(photo: Photo, result: Json) -> bytes:
         draw.line((np.array([*points, points[0]]) * zoom).ravel().tolist(), colour, width)
 
     if result.get("scale"):
-        if result["scale_marks"]:
-            ring(result["scale_marks"], SCALE, 2)
+        for points in filter(None, [result["scale_marks"], *result["scale_objects"]]):
+            ring(points, SCALE, 2)
         draw.text((8, 8), result["scale"], "white", font_size=18, stroke_width=2, stroke_fill="black")
     for number, leaf in enumerate(result["leaves"], 1):
         if len(leaf.get("leaflets", ())) > 1:

@@ -10,7 +10,9 @@ from leafseg_core.scale.plane import Scale
 from leafseg_core.scale.spec import Kind
 
 COLUMNS = (
-    Column("scale_origin", "", "Where the scale came from: sheet, dots, a4, letter, dpi or ruler.", str),
+    Column(
+        "scale_origin", "", "The kind of scale: sheet, dots, a4, letter, dpi, ruler, square, disc, area or fixed.", str
+    ),
     Column("scale", "", "The scale in words, with the size that it rests on.", str),
 )
 
@@ -25,6 +27,7 @@ class ScaleJson(TypedDict):
     scale: str | None
     scale_marks: list[Point]
     scale_marks_kind: Kind
+    scale_objects: list[list[Point]]
     scale_bar: ScaleBarJson | None
     scale_matrix: list[list[float]] | None
 
@@ -37,6 +40,7 @@ def scale_json(scaling: Scaling) -> ScaleJson:
         "scale": scale.description if scale else None,
         "scale_marks": points_json(scaling.marks),
         "scale_marks_kind": scaling.marks_kind,
+        "scale_objects": [points_json(ring) for ring in scaling.objects],
         "scale_bar": _bar(scale, scaling.leaves[0].outline) if scale and scaling.leaves else None,
         "scale_matrix": (scale.matrix / scale.matrix[2, 2]).tolist() if scale else None,
     }

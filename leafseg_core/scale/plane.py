@@ -10,6 +10,7 @@ from leafseg_core.scale.spec import Kind
 # Focal lengths in long sides of the photo: from a phone's ultra-wide lens to a strong zoom or a crop.
 FOCAL_LENGTHS = np.geomspace(0.4, 4, 48)
 LENS_CENTRES = np.array([0.38, 0.5, 0.62])  # as shares of a side: a crop moves the middle
+MAIN_LENSES = np.geomspace(0.68, 0.9, 6)  # a phone's usual one: 24 to 31 mm on film
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,11 @@ class Scale:
     def px_per_cm(self, point: np.ndarray) -> float:
         """At one point of the photo: under perspective it differs from place to place."""
         return float(np.sqrt(abs((self.matrix[2] @ [*point, 1]) ** 3 / np.linalg.det(self.matrix))))
+
+
+def square_on(origin: Kind, description: str, px_per_cm: float) -> Scale:
+    """With no perspective."""
+    return Scale(origin, description, np.diag([1 / px_per_cm, 1 / px_per_cm, 1]))
 
 
 def project(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
@@ -56,16 +62,18 @@ def is_convex(corners: np.ndarray) -> bool:
     return bool(((turns > 30) & (turns < 150)).all())
 
 
-def misfit(to_photo: np.ndarray, width: int, height: int) -> float:
+def misfit(to_photo: np.ndarray, width: int, height: int, by_main_lens: bool = False) -> float:
     """By what share the plane must be stretched before any camera could have seen it so.
 
     Four corners fit some homography whatever their shape. A camera has one unknown where a homography has two,
-    which tells a square from an oblong, and A4 from Letter.
+    which tells a square from an oblong, and A4 from Letter. `by_main_lens` allows only an uncropped photo by a
+    phone's usual lens.
     """
+    focal_lengths, centres = (MAIN_LENSES, np.array([0.5])) if by_main_lens else (FOCAL_LENGTHS, LENS_CENTRES)
     tilt = to_photo[2, :2]
-    across = to_photo[0, :2] - width * LENS_CENTRES[:, None, None, None] * tilt
-    down = to_photo[1, :2] - height * LENS_CENTRES[:, None, None] * tilt
-    depth = max(width, height) * FOCAL_LENGTHS[:, None] * tilt
+    across = to_photo[0, :2] - width * centres[:, None, None, None] * tilt
+    down = to_photo[1, :2] - height * centres[:, None, None] * tilt
+    depth = max(width, height) * focal_lengths[:, None] * tilt
     xx, yy, xy = (
         across[..., i] * across[..., j] + down[..., i] * down[..., j] + depth[..., i] * depth[..., j]
         for i, j in ((0, 0), (1, 1), (0, 1))

@@ -16,7 +16,7 @@ def run(*arguments):
 
 def measure(*arguments):
     """Into "out", at 100 px to the centimetre."""
-    return run("analyze", *arguments, "--out", "out", "--scale", "dpi:254", "--skip", "species", "--jobs", 1)
+    return run("analyze", *arguments, "--out", "out", "--scale", "fixed:100", "--skip", "species", "--jobs", 1)
 
 
 def leaves(*lengths):

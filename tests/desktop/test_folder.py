@@ -146,7 +146,7 @@ def test_a_reviewed_correction_reaches_the_tables_and_stays():
     with Folder.open(Path("out")) as folder:
         save_corrections(folder.out, "a.png", folder.source("a.png").photo_hash(), {"taps": [[340, 370]]})
         redo(folder, "a.png")
-    assert column(LEAVES, "scale_origin") == ["dpi"]
+    assert column(LEAVES, "scale_origin") == ["fixed"]
     assert "1 leaf in 1 photo; 1 unchanged" in measure("a.png").stdout
 
 

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 from pytest import approx
 
 from bench.sheet_scenes import View, render
+from leafseg_core.desktop.sheet import draw_sheet
+from leafseg_core.imaging import polygons
 from tests import pictures
 from tests.e2e.driving import choose, drag_on_photo, open_tab, settled, tap_photo
 
@@ -74,6 +76,30 @@ def test_scales_are_chosen_remembered_and_placed_by_hand(app):
     show(app, scene.rgb, "third.png")
     expect(scale).to_have_text("Scale: leafseg sheet, A4")
     assert figure(app, "Projected area") == approx(scene.area_cm2, rel=0.015)
+
+
+def test_a_reference_object_is_tapped_and_an_unchecked_print_is_asked_about_once(app):
+    scale = app.get_by_test_id("scale")
+    squares = pictures.coverage([pictures.line((60, 100), (140, 100), 80), pictures.line((60, 400), (120, 400), 60)])
+    blade = pictures.coverage([pictures.blade((260, 260), (600, 260), 140)])
+    show(app, pictures.photo((blade, pictures.GREEN), (squares, (190, 30, 30))), "squares.png")
+    set_scale(app, "square", 4)
+    app.get_by_role("button", name="Tap the square yourself").click()
+    tap_photo(app, 100, 100)
+    expect(scale).to_have_text("Scale: a square of 4 cm")
+    assert figure(app, "Projected area") == approx(blade.sum() / 400, rel=0.03)
+
+    set_scale(app, "sheet", "")
+    question = app.get_by_label("How long is the sheet's check ruler")
+    for name, radius in (("first.png", 100), ("second.png", 110)):
+        sheet = np.array(draw_sheet("a4", 100).convert("RGB"))
+        sheet[polygons.fill([pictures.blade((400, 300), (400, 800), 2 * radius)], sheet.shape[:2])] = pictures.GREEN
+        show(app, sheet, name)
+        if name == "first.png":
+            question.fill("9.4")
+            question.press("Enter")
+        expect(scale).to_have_text("Scale: leafseg sheet, A4, printed at 94%")
+        expect(question).to_be_hidden()
 
 
 def test_the_sheet_downloads_and_measurements_are_corrected_by_touch(app):

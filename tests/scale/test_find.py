@@ -38,8 +38,8 @@ def dotted(to_photo, corners=SQUARE, ink=INK, zoom=1):
     return segmented(rgb, *(ring * zoom for ring in (blade, *dots)), zoom=zoom)
 
 
-def on_paper(width, height, tilt=0):
-    to_photo = camera(tilt, (width / 2, height / 2), 34)
+def on_paper(width, height, tilt=0, distance=34):
+    to_photo = camera(tilt, (width / 2, height / 2), distance)
     page, blade = project(to_photo, SQUARE / 17 * (width, height)), project(to_photo, BLADE)
     layers = (pictures.coverage([page]), pictures.PAPER), (pictures.coverage([blade]), pictures.GREEN)
     return segmented(pictures.photo(*layers, paper=TABLE), blade, pictures.disc((25, 25), 15))
@@ -121,11 +121,35 @@ def test_a_plain_sheet_gives_the_true_area_and_the_table_holds_no_leaf(kind, siz
     )
 
 
+def test_a_tilted_letter_sheet_is_not_taken_for_a4_in_silence():
+    for tilt in (15, 25, 35):
+        assert len(find_scale(on_paper(21.59, 27.94, tilt, 44), ScaleSpec("a4")).warnings) == 1
+        assert not find_scale(on_paper(21, 29.7, tilt, 44), ScaleSpec("a4")).warnings
+
+
+def test_ruled_paper_is_found_on_its_board_among_clutter():
+    to_photo = camera(10, (14.85, 10.5), 40)
+    page = SQUARE / 17 * (29.7, 21)
+    shapes = (
+        ([page * 1.09 - (1.3, 0.9)], (150, 150, 150)),
+        ([page], pictures.PAPER),
+        ([pictures.line((0, y), (29.7, y), 0.07) for y in range(1, 21)], (120, 140, 200)),
+        ([pictures.disc((10, 0), 2)], (170, 110, 90)),  # a thumb
+    )
+    layers = [(pictures.coverage([project(to_photo, ring) for ring in rings]), colour) for rings, colour in shapes]
+    clutter = (pictures.noise((35, 35)) / 2 + 0.5).repeat(15, 0).repeat(20, 1), (200, 200, 190)
+    rgb = pictures.photo(clutter, *layers, paper=(30, 50, 20))
+    scale = find_scale(segmented(rgb), ScaleSpec("a4")).scale
+    assert polygons.area(scale.to_cm(project(to_photo, BLADE))) == pytest.approx(polygons.area(BLADE), rel=0.005)
+
+
 def test_the_wrong_paper_is_refused():
     assert refusal(find_scale(on_paper(29.7, 21), ScaleSpec("letter"))) == "scale-bad-fit"
 
 
-@pytest.mark.parametrize("spec", [DOTS, ScaleSpec("a4"), ScaleSpec("dpi"), ScaleSpec("ruler", 5)])
+@pytest.mark.parametrize(
+    "spec", [DOTS, ScaleSpec("a4"), ScaleSpec("dpi"), ScaleSpec("ruler", 5), ScaleSpec.parse("sheet:9.4")]
+)
 def test_a_scale_that_is_not_there_is_not_guessed(bare, spec):
     assert refusal(find_scale(bare, spec)) == "scale-not-found"
 
@@ -143,7 +167,6 @@ def test_a_dpi_tag_counts_only_when_asked_for_and_above_nominal(bare):
     assert find_scale(segmented(rgb, dpi=254), ScaleSpec("dpi")).scale.px_per_cm(np.zeros(2)) == pytest.approx(100)
     for nominal in (1, 72, 72.009, 96):
         assert refusal(find_scale(segmented(rgb, dpi=nominal), ScaleSpec("dpi"))) == "scale-not-found"
-    assert find_scale(segmented(rgb, dpi=300), ScaleSpec("dpi", 72)).scale.description == "72 dpi"
 
 
 def test_two_marks_on_a_ruler(bare):

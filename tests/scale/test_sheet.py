@@ -7,8 +7,9 @@ import pytest
 from PIL import Image, ImageDraw
 
 from bench.sheet_scenes import LEAF, View, random_view, render
+from leafseg_core.desktop.sheet import draw_sheet
 from leafseg_core.imaging import polygons
-from leafseg_core.imaging.photo import as_photo
+from leafseg_core.imaging.photo import Photo, as_photo
 from leafseg_core.outline import Leaf, Segmentation, segment
 from leafseg_core.scale.find import find_scale
 from leafseg_core.scale.plane import project
@@ -28,6 +29,10 @@ def scaled(rgb, spec=None, rings=()):
     return find_scale(Segmentation(as_photo(rgb), leaves, (), True, None), spec)
 
 
+def codes(scaling):
+    return [warning.code for warning in scaling.warnings]
+
+
 def patch_cm2(scaling, to_photo):
     return polygons.area(scaling.scale.to_cm(project(to_photo, PATCH_MM)))
 
@@ -45,7 +50,7 @@ def test_any_view_of_either_paper_gives_the_true_size(seed):
     scaling = scaled(scene.rgb)
     assert patch_cm2(scaling, scene.to_photo) == pytest.approx(100, rel=0.002)
     assert scaling.scale.description.lower() == f"leafseg sheet, {view.paper}"
-    assert not scaling.warnings
+    assert set(codes(scaling)) <= {"sheet-unchecked"}
 
 
 def test_a_leaf_is_measured_from_the_photo_alone():
@@ -60,10 +65,27 @@ def test_a_mirrored_photo_reads_the_same(scene):
     assert patch_cm2(scaled(scene.rgb[:, ::-1]), mirror @ scene.to_photo) == pytest.approx(100, rel=0.002)
 
 
-@pytest.mark.parametrize("spec", [ScaleSpec("dots", 17), ScaleSpec("letter"), ScaleSpec("ruler", 5), ScaleSpec("dpi")])
-def test_the_sheet_outranks_a_remembered_choice(scene, spec):
-    scaling = scaled(scene.rgb, spec)
-    assert (scaling.scale.origin, scaling.warnings) == ("sheet", ())
+@pytest.mark.parametrize("spec", ["dots:17", "letter", "dpi", "dpi:300", "fixed:100", "square:2"])
+def test_the_sheet_outranks_a_remembered_choice_and_says_so(scene, spec):
+    scaling = scaled(scene.rgb, ScaleSpec.parse(spec))
+    assert (scaling.scale.origin, codes(scaling)) == ("sheet", ["scale-conflict"])
+
+
+def test_a_choice_that_agrees_with_the_sheet_is_no_conflict(scene):
+    assert codes(scaled(scene.rgb, ScaleSpec("a4"))) == []
+
+
+def test_marks_placed_by_hand_outrank_the_sheet_and_say_so(scene):
+    scaling = scaled(scene.rgb, ScaleSpec("ruler", 5, ((0, 0), (500, 0))))
+    assert (scaling.scale.origin, codes(scaling)) == ("ruler", ["scale-conflict"])
+
+
+def test_a_print_whose_paper_does_not_show_is_unchecked_until_a_ruler_or_a_scanner_tells():
+    rgb = np.array(draw_sheet("a4", 100).convert("RGB"))
+    assert codes(scaled(rgb)) == ["sheet-unchecked"]
+    assert codes(scaled(rgb, ScaleSpec(check_cm=10))) == []
+    assert codes(scaled(Photo(rgb, *rgb.shape[1::-1], dpi=100))) == []
+    assert codes(scaled(Photo(rgb, *rgb.shape[1::-1], dpi=100 / 0.94))) == ["sheet-rescaled"]
 
 
 def test_a_shrunken_print_gives_no_scale_until_its_ruler_is_measured():

@@ -19,7 +19,7 @@ export const KINDS = {
     help: "The sheet is found by itself, and corrects for tilt. Keep its four rings in the photo.",
     marks: 4,
     tap: "the middle of each ring",
-    figure: { key: "check_cm", label: "Its check ruler's length, if not 10 cm", min: 2.5, max: 40, blank: "10" },
+    figure: { key: "check_cm", label: "Its check ruler's length, in cm", min: 2.5, max: 40, blank: "Not measured" },
   },
   a4: {
     name: "A whole plain A4 sheet",
@@ -45,6 +45,33 @@ export const KINDS = {
     help: "A ruler cannot correct for tilt: hold the camera square to the leaf.",
     marks: 2,
     figure: { key: "size", label: "The length that you will tap, in cm", min: 0.01, max: 1000 },
+  },
+  square: {
+    name: "A square of known size",
+    help: "Lay it flat beside the leaves, and hold the camera square to them.",
+    marks: 1,
+    tap: "the square",
+    figure: { key: "size", label: "Its side, in cm", min: 0.01, max: 1000 },
+  },
+  disc: {
+    name: "A coin or disc of known size",
+    help: "Lay it flat beside the leaves, and hold the camera square to them.",
+    marks: 1,
+    tap: "the coin or disc",
+    figure: { key: "size", label: "Its diameter, in cm", min: 0.01, max: 1000 },
+  },
+  area: {
+    name: "An object of known area",
+    help: "A square or a disc is found by itself. Tap an object of any other shape.",
+    marks: 1,
+    tap: "the object",
+    figure: { key: "size", label: "Its area, in cm²", min: 0.0001, max: 1000000 },
+  },
+  fixed: {
+    name: "A fixed camera",
+    help: "For a copy stand, whose camera and zoom never move. Measure a ruler in one of its photos.",
+    marks: 0,
+    figure: { key: "size", label: "Pixels in a centimetre", min: 0.1, max: 100000 },
   },
   dpi: {
     name: "A scan's dpi",
@@ -100,6 +127,26 @@ export function chooseScale(current, use, isForMany = false) {
       </form>`;
     },
   });
+}
+
+/**
+ * Asks for the check ruler's length. It is remembered, so the question comes once.
+ * @param {(check_cm: number) => void} use
+ */
+export function checkRulerForm(use) {
+  /** @param {SubmitEvent & {currentTarget: HTMLFormElement}} event */
+  const submit = (event) => {
+    event.preventDefault();
+    const check_cm = Number(new FormData(event.currentTarget).get("figure"));
+    use(check_cm);
+    localStorage.setItem(STORAGE_KEY, JSON.stringify({ ...rememberedScale(), check_cm }));
+  };
+  return html`<form class="stack" @submit=${submit}>
+    <label class="field">Printers shrink pages. How long is the sheet's check ruler, in cm?
+      <input name="figure" type="number" inputmode="decimal" step="any" min="2.5" max="40" required />
+    </label>
+    <button class="button small">Use for this and later photos</button>
+  </form>`;
 }
 
 export function offerSheet() {

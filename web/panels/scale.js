@@ -6,7 +6,7 @@ import { handle, label, linePath, placed, ringsPath } from "../editor/marks.js";
 import { addHomeLink, addPanel, onPhotoOpened } from "../shell/registry.js";
 import { icon } from "../ui/icon.js";
 import { warning } from "../ui/notice.js";
-import { chooseScale, KINDS, offerSheet, rememberedScale } from "./scale-choice.js";
+import { checkRulerForm, chooseScale, KINDS, offerSheet, rememberedScale } from "./scale-choice.js";
 import "./traits.css";
 
 /** @typedef {import("../types.js").Point} Point */
@@ -14,6 +14,7 @@ import "./traits.css";
 /** @typedef {import("./scale-choice.js").Spec} Spec */
 
 const SCALE_WARNING = /^(scale|sheet)-|^leaf-on-marks$/;
+const UNCHECKED = "sheet-unchecked";
 
 /** @type {Point[] | undefined} The marks so far, while the user is tapping them. */
 let tapped;
@@ -47,7 +48,8 @@ addPanel({
 
   render(view) {
     const { scale, warnings } = view.result;
-    const doubts = warnings.filter(({ code }) => SCALE_WARNING.test(code));
+    const isUnchecked = warnings.some(({ code }) => code === UNCHECKED);
+    const doubts = warnings.filter(({ code }) => SCALE_WARNING.test(code) && code !== UNCHECKED);
     const change = () =>
       chooseScale(specOf(view), (spec) => {
         tapped = undefined;
@@ -58,17 +60,18 @@ addPanel({
       view.redraw();
     };
     const { kind } = specOf(view);
-    const mayTap = doubts.some(({ code }) => code.startsWith("scale-")) && KINDS[kind].marks === 4;
+    const mayTap = doubts.some(({ code }) => code.startsWith("scale-")) && KINDS[kind].tap;
     return html`<div class="scale-line">
         ${icon(Ruler)}
         <span class="grow" data-testid="scale">${scale ? `Scale: ${scale}` : "No scale: sizes are in pixels"}</span>
         <button class="button small" @click=${change}>${scale ? "Change" : "Set a scale"}</button>
       </div>
       <div class="stack warnings" role="status">${doubts.map(({ message }) => warning(message))}</div>
+      ${isUnchecked ? checkRulerForm((check_cm) => view.edit({ scale: { ...specOf(view), check_cm } })) : nothing}
       ${
         mayTap
           ? html`<button class="button small" aria-pressed=${Boolean(tapped)} @click=${toggleTapping}>
-              Tap the marks yourself</button>`
+              Tap ${KINDS[kind].marks === 1 ? KINDS[kind].tap : "the marks"} yourself</button>`
           : nothing
       }`;
   },
@@ -76,12 +79,12 @@ addPanel({
   draw(view) {
     const taps = tapsSoFar(view);
     if (taps) return taps.map((at) => svg`<circle class="tapped-mark" r="5" transform=${placed(at, view.unit)} />`);
-    const { scale, scale_marks, scale_marks_kind, scale_bar } = view.result;
+    const { scale, scale_marks, scale_marks_kind, scale_bar, scale_objects = [] } = view.result;
     const spec = specOf(view);
     /** @type {Point[]} The user's own order keeps each mark under the keyboard's focus. */
     const marks = spec.marks?.length ? spec.marks : scale_marks;
     const kind = spec.marks?.length ? spec.kind : scale_marks_kind;
-    const frame = svg`<path class="line scale-frame ${scale ? "" : "unfit"}" d=${ringsPath([scale_marks])} />`;
+    const frame = svg`<path class="line scale-frame ${scale ? "" : "unfit"}" d=${ringsPath([scale_marks, ...scale_objects])} />`;
     if (marks.length !== KINDS[/** @type {Spec["kind"]} */ (kind)].marks) return frame;
     return svg`${frame}${scale_bar ? bar(view, scale_bar) : nothing}${marks.map((at, index) =>
       handle(view, {
@@ -104,7 +107,7 @@ addPanel({
     const { marks, tap } = KINDS[kind];
     const what = kind === "ruler" ? `two points ${size} cm apart on the ruler` : tap;
     return {
-      hint: `Tap ${what} (${taps.length + 1} of ${marks})`,
+      hint: marks === 1 ? `Tap ${what}` : `Tap ${what} (${taps.length + 1} of ${marks})`,
       tap(point) {
         const isLast = taps.length + 1 === marks;
         tapped = isLast ? undefined : [...taps, point];

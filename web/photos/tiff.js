@@ -62,7 +62,8 @@ export async function decodeTiff(bytes) {
  */
 async function asRgb(samples, page) {
   const kind = page.fileDirectory.getValue("PhotometricInterpretation") ?? RGB;
-  if (kind === PALETTE) return rgb.fromPalette(samples, Uint16Array.from((await page.fileDirectory.loadValue("ColorMap")) ?? []));
+  if (kind === PALETTE)
+    return rgb.fromPalette(samples, Uint16Array.from((await page.fileDirectory.loadValue("ColorMap")) ?? []));
   const white = page.getSampleFormat() === 3 ? 1 : 2 ** page.getBitsPerSample() - 1;
   const { width, height, length } = samples;
   const levels = white === 255 ? samples : Object.assign(new Uint8Array(length), { width, height });

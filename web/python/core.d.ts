@@ -144,7 +144,8 @@ export type Scale = {
   scale_origin: string | null;
   scale: string | null;
   scale_marks: Point[];
-  scale_marks_kind: "sheet" | "dots" | "a4" | "letter" | "dpi" | "ruler";
+  scale_marks_kind: "sheet" | "dots" | "a4" | "letter" | "dpi" | "ruler" | "square" | "disc" | "area" | "fixed";
+  scale_objects: Point[][];
   scale_bar: ScaleBar | null;
   scale_matrix: number[][] | null;
 };
@@ -155,10 +156,12 @@ export type ScaleBar = {
 };
 
 export type ScaleSpec = {
-  kind?: "sheet" | "dots" | "a4" | "letter" | "dpi" | "ruler";
+  kind?: "sheet" | "dots" | "a4" | "letter" | "dpi" | "ruler" | "square" | "disc" | "area" | "fixed";
   size?: number | null;
   marks?: Point[];
   check_cm?: number | null;
+  colour?: string | null;
+  needs_sheet?: boolean;
 };
 
 export type Shortlist = {
