@@ -1,15 +1,17 @@
-"""Outline, measure and name a leaf from one photo."""
+"""Outline, measure and name the leaves in a picture."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from leafseg_core.analysis import analyze
-    from leafseg_core.graphcut import min_cut
-    from leafseg_core.outline import segment
+from leafseg_core.version import VERSION as __version__
 
-__all__ = ["analyze", "min_cut", "segment"]
-_HOMES = {"analyze": ".analysis", "min_cut": ".graphcut", "segment": ".outline"}
+if TYPE_CHECKING:
+    from leafseg_core.desktop.photos import read_photo
+    from leafseg_core.graphcut import min_cut
+    from leafseg_core.library import analyze, segment
+
+__all__ = ["__version__", "analyze", "min_cut", "read_photo", "segment"]
+_HOMES = {"analyze": ".library", "min_cut": ".graphcut", "read_photo": ".desktop.photos", "segment": ".library"}
 
 
 def __getattr__(name: str) -> object:
@@ -17,3 +19,7 @@ def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_HOMES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_HOMES]

@@ -70,6 +70,14 @@ class Findings:
     shortlist: Shortlist | None = None
     appearance: Appearance | None = field(default=None, repr=False)
 
+    def __repr__(self) -> str:
+        cm2 = self.traits and self.traits.area.cm
+        parts = [
+            f"{cm2:.4g} cm²" if cm2 else f"{self.leaf.area_px:.0f} px²",
+            self.structure and self.structure.arrangement,
+        ]
+        return f"<Findings: {', '.join(part for part in parts if isinstance(part, str))}>"
+
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
@@ -96,15 +104,22 @@ class Analysis:
 
 
 def analyze(
-    photo: np.ndarray | Photo, strokes: np.ndarray | None = None, scale: str | None = None, packs: Sequence[Pack] = ()
+    photo: np.ndarray | Photo,
+    strokes: np.ndarray | None = None,
+    scale: str | None = None,
+    packs: Sequence[Pack] = (),
+    *,
+    skip: Literal["species"] | None = None,
 ) -> Analysis:
     """Outline, measure and name every leaf in an (H, W, 3) uint8 array or a Photo.
 
     `strokes` is as for `segment`, and `scale` as the command's `--scale`, such as "dots:17".
-    `packs` take the place of the built-in species.
+    `packs` take the place of the built-in species, and `skip="species"` names none.
     """
+    if skip not in (None, "species"):
+        raise ValueError(f"Only 'species' can be skipped, not {skip!r}.")
     edits = Edits([] if strokes is None else strokes, scale=scale_edits(scale))
-    return advance(as_photo(photo), edits, "species", packs)
+    return advance(as_photo(photo), edits, "traits" if skip else "species", packs)
 
 
 def scale_edits(spec: str | None) -> dict[str, Any] | None:

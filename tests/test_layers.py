@@ -24,6 +24,7 @@ ORDER = [
     "export",
     "bridge",
     "desktop",
+    "library",
     "research",
 ]
 IN_THE_BROWSER = {"numpy", "charset_normalizer", "openpyxl", "xlsxwriter", "leafseg_core", *sys.stdlib_module_names}

@@ -5,7 +5,7 @@ import re
 import struct
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from os import PathLike
 from pathlib import Path, PurePath
@@ -59,7 +59,7 @@ def read_photo(source: str | PathLike[str] | BinaryIO, page: int | None = None, 
     is_path = isinstance(source, str | PathLike)
     name = str(source) if is_path else str(getattr(source, "name", "The file"))
     try:
-        with Path(source).open("rb") if isinstance(source, str | PathLike) else io.BytesIO(source.read()) as file:
+        with Path(source).open("rb") if isinstance(source, str | PathLike) else nullcontext(source) as file:
             photo = decode_photo(file, name, page or 1, reduce=reduce)
             if page is None and (count := page_count(file, name)) > 1:
                 warnings.warn(f"{name} has {count} pages, and only the first was read.", stacklevel=2)
@@ -87,10 +87,10 @@ def decode_photo(file: BinaryIO, name: str, page: int = 1, *, reduce: bool = Tru
         return _as_photo(reader.decode(file, name, page, longest) if reader else _by_pillow(file, name, longest))
 
 
-def from_pillow(image: Image.Image, *, reduce: bool = True) -> Photo:
-    """The photo in a Pillow image, by its orientation and colour profile. The image is not changed."""
+def from_pillow(image: Image.Image) -> Photo:
+    """The photo in a Pillow image, at full size, by its orientation and colour profile."""
     image.load()
-    return _as_photo(_reduced(image, image.size, DETAIL_SIDE if reduce else None))
+    return _as_photo(_reduced(image, image.size, None))
 
 
 @contextmanager

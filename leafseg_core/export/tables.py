@@ -82,7 +82,7 @@ def _leaflets(entry: Json) -> list[Json]:
     ]
 
 
-TABLES = (
+LEAVES, *_ = TABLES = (
     Table(
         "leaves",
         (*IDS, LEAF, *leaflets.COLUMNS, *traits.COLUMNS, *species.COLUMNS, *PHOTO, *positions.COLUMNS),
