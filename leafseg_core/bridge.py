@@ -70,7 +70,7 @@ class Bridge:
 
     def advance(self, key: int, edits: EditsJson, until: Stage) -> ResultText:
         previous = self._analyses.get(key)
-        self._analyses[key] = advance(self._photos[key], Edits.from_json(edits), until, self._packs, previous)
+        self._analyses[key] = advance(self._photos[key], self._parse(key, edits), until, self._packs, previous)
         return self._writer.write(self._analyses[key])
 
     def aim(self, rgba: bytes, columns: int) -> ResultText:
@@ -144,6 +144,9 @@ class Bridge:
 
     def finish_backup(self, job: str, contents: Json, files: dict[str, bytes]) -> bytes:
         return self._export(job, is_last=True).finish_backup(contents, files)
+
+    def _parse(self, key: int, edits: EditsJson) -> Edits:
+        return Edits.from_json(edits)
 
     def _export(self, job: str, is_last: bool = False) -> NotebookExport:
         if job not in self._exports:

@@ -4,5 +4,6 @@ import "./panels/outline.js";
 import "./panels/leaflets.js";
 import "./panels/scale.js";
 import "./panels/traits.js";
+import "./panels/leaf-table.js";
 import "./panels/species.js";
 import "./viewfinder/viewfinder.js";

@@ -3,6 +3,7 @@ import "./styles/controls.css";
 import "./styles/screens.css";
 import "./features.js";
 import { openPhoto, photoSettled } from "./editor/editor.js";
+import { lastStage } from "./editor/skipping.js";
 import { offline, saveForOffline } from "./offline/register.js";
 import { splitPages } from "./photos/pages.js";
 import { interpreter } from "./python/client.js";
@@ -28,6 +29,6 @@ const warmUp = (until) => (photoSettled() ?? rehearse(until)).catch(() => {}); /
 const firstOutline = python.started.then(() => warmUp("traits")).catch(() => {});
 if (navigator.serviceWorker?.controller) saveForOffline();
 else firstOutline.then(saveForOffline);
-offline.addEventListener("change", () => offline.state === "ready" && firstOutline.then(() => warmUp("species")), {
+offline.addEventListener("change", () => offline.state === "ready" && firstOutline.then(() => warmUp(lastStage())), {
   once: true,
 });

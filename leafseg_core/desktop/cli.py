@@ -35,6 +35,7 @@ class LazyGroup(click.Group):
 COMMANDS = {
     "segment": "desktop.batch.commands:segment",
     "analyze": "desktop.batch.commands:analyze",
+    "review": "desktop.review.command:review",
     "sheet": "desktop.sheet:sheet",
     "teach": "desktop.teach:teach",
     "train": "research.training.command:train",

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from tooling.browser import PHONE as PHONE
 from tooling.server import serving as serving
 
+DESKTOP = {"viewport": {"width": 1280, "height": 800}, "has_touch": False, "is_mobile": False}
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 

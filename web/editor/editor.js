@@ -180,7 +180,7 @@ class Editor {
 
   #body() {
     const view = this.#view();
-    const { bar, sheet, drawing, tool, tab } = this.#tabs.show(view);
+    const { bar, sheet, drawing, tool, tab } = this.#tabs.show(view, this.session);
     const look = tab === "outline" ? appearance.look : "outline";
     const outlines = view && drawLeaves(view.result, view.leafIndex, view.unit, look);
     if (this.session) this.#picture?.show(this.session.photo.bitmap, [outlines, keyed(tab, drawing)], tool);

@@ -2,6 +2,7 @@
 import { decodePhoto } from "../photos/decode.js";
 import { forwarding, PythonPhoto, quickOutline } from "../python/client.js";
 import { registry } from "../shell/registry.js";
+import { lastStage } from "./skipping.js";
 
 /** @typedef {import("../photos/decode.js").DecodedPhoto} DecodedPhoto */
 /** @typedef {import("../types.js").Edits} Edits */
@@ -64,7 +65,7 @@ export class Session extends EventTarget {
    * @param {Promise<DecodedPhoto>} detail
    * @param {SessionOptions} options
    */
-  constructor(file, photo, detail, { edits, until = "species", stepwise = false, source = "file", record }) {
+  constructor(file, photo, detail, { edits, until = lastStage(), stepwise = false, source = "file", record }) {
     super();
     this.file = file;
     this.photo = photo;
@@ -96,6 +97,14 @@ export class Session extends EventTarget {
    */
   has(stage) {
     return STAGES.indexOf(stage) < this.#stagesDone;
+  }
+
+  /**
+   * Whether this stage is run at all.
+   * @param {Stage} stage
+   */
+  wants(stage) {
+    return STAGES.indexOf(stage) < this.#stagesWanted;
   }
 
   /** @param {Edits} patch */

@@ -33,17 +33,23 @@ export class Tabs {
     this.#redraw = redraw;
   }
 
-  /** @param {View | undefined} view */
-  show(view) {
+  /**
+   * @param {View | undefined} view
+   * @param {import("./session.js").Session | undefined} session
+   */
+  show(view, session) {
     if (view) this.#remember(view);
     this.#needsHelp ??= view?.session.has("outline") ? !view.leaf || !view.result.plain_background : undefined;
-    const tab = this.#needsHelp ? "outline" : chosen;
+    const tabs = TITLES.filter(([tab]) =>
+      registry.panels.some((panel) => panel.tab === tab && (session?.wants(panel.stage) ?? true)),
+    );
+    const tab = this.#needsHelp || !tabs.some(([each]) => each === chosen) ? "outline" : chosen;
     const panels = this.#panels(tab);
     const isStale = panels.some(([panel]) => !view?.session.has(panel.stage));
     const content = panels.length ? panels.map(([panel, seen]) => panel.render(seen)) : placeholder(view);
     return {
       tab,
-      bar: this.#bar(tab, view),
+      bar: this.#bar(tabs, tab, view),
       sheet: keyed(tab, html`<div class="panels stack" aria-busy=${isStale}>${content}</div>`),
       drawing: panels.map(([panel, seen]) => panel.draw?.(seen)),
       tool: panels.map(([panel, seen]) => panel.tool?.(seen)).find(Boolean),
@@ -73,11 +79,11 @@ export class Tabs {
   }
 
   /**
+   * @param {[Tab, string][]} tabs
    * @param {Tab} open
    * @param {View | undefined} view
    */
-  #bar(open, view) {
-    const tabs = TITLES.filter(([tab]) => registry.panels.some((panel) => panel.tab === tab));
+  #bar(tabs, open, view) {
     /** @param {Tab} tab */
     const choose = (tab) => {
       chosen = tab;

@@ -2,6 +2,7 @@
 import { html, nothing } from "lit-html";
 import { live } from "lit-html/directives/live.js";
 import { Printer } from "lucide-static";
+import { registry } from "../shell/registry.js";
 import { openDialog } from "../ui/dialog.js";
 import { icon } from "../ui/icon.js";
 import { saveFile } from "../ui/save.js";
@@ -123,7 +124,7 @@ export function chooseScale(current, use, isForMany = false) {
         <p class="muted">${help}</p>
         ${figure ? figureField(figure, known) : nothing}
         ${kind === "sheet" ? sheetButtons() : nothing}
-        <button class="button primary">Use for ${isForMany ? "these" : "this"} and later photos</button>
+        <button class="button primary">Use for ${isForMany ? "these" : "this"} ${reach()}</button>
       </form>`;
     },
   });
@@ -145,9 +146,11 @@ export function checkRulerForm(use) {
     <label class="field">Printers shrink pages. How long is the sheet's check ruler, in cm?
       <input name="figure" type="number" inputmode="decimal" step="any" min="2.5" max="40" required />
     </label>
-    <button class="button small">Use for this and later photos</button>
+    <button class="button small">Use for this ${reach()}</button>
   </form>`;
 }
+
+const reach = () => (registry.takesNewPhotos ? "and later photos" : "photo");
 
 export function offerSheet() {
   openDialog({

@@ -15,6 +15,7 @@ export const registry = {
   photoListeners: [],
   /** @type {((files: File[]) => unknown) | undefined} */
   takeManyPhotos: undefined,
+  takesNewPhotos: true, // not so in `leafseg review`
 };
 
 /** @param {import("../types.js").Panel} panel */

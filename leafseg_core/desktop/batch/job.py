@@ -91,6 +91,10 @@ class Job:
             message = f"{source.name}: leafseg failed on this photo ({error!r})"
         return replace(self._failed(source, message), fields=fields)
 
+    def base_edits(self, record: Json, strokes: Path | None) -> Json:
+        """A photo's edits before its corrections: its notebook record's, if it has one, under the options."""
+        return laid_over((record.get("edits") or {}) | ({"strokes": []} if strokes and record else {}), self.edits)
+
     def crashed(self, source: Source) -> Outcome:
         return self._failed(source, f"{source.name}: the process died on this photo, perhaps for lack of memory")
 
@@ -105,8 +109,7 @@ class Job:
         held = read_corrections(self.out, name, photo_hash)
         note = f"{name}: the photo has changed, so its earlier corrections were not used." if held.are_stale else None
         strokes = source.strokes or held.strokes
-        of_record: Json = (record.get("edits") or {}) | ({"strokes": []} if strokes and record else {})
-        edits = laid_over(laid_over(of_record, self.edits), held.edits)
+        edits = laid_over(self.base_edits(record, strokes), held.edits)
         fingerprint = self._fingerprint([photo_hash, source.page], edits, strokes)
         if earlier and self._still_holds(name, earlier, fingerprint):
             return Outcome(name, note=note, reused=True)

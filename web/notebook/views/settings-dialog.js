@@ -1,5 +1,6 @@
 // The forms for a collection's name and ids, and for the notebook's settings.
 import { html, nothing } from "lit-html";
+import { lastStage, suggestSpecies } from "../../editor/skipping.js";
 import { confirmDialog, openDialog } from "../../ui/dialog.js";
 import { changeCollection, readCollections, startCollection } from "../collections.js";
 import { currentPlace } from "../location.js";
@@ -56,6 +57,9 @@ export async function openSettings() {
       ${collection ? html`<div class="stack" @input=${change} @change=${(/** @type {Event} */ event) => fieldOf(event).reportValidity()}>${collectionFields(collection)}</div>` : nothing}
       <label class="setting"><input type="checkbox" .checked=${settings.read_codes} @change=${setCodes}>
         <span>Ids from codes<small class="muted">A QR code or barcode in the photo becomes its id.</small></span></label>
+      <label class="setting"><input type="checkbox" .checked=${lastStage() === "species"}
+        @change=${(/** @type {Event} */ event) => suggestSpecies(fieldOf(event).checked)}>
+        <span>Suggest species<small class="muted">Turn it off for crops, or to measure faster.</small></span></label>
       <label class="setting"><input type="checkbox" .checked=${settings.location_on} @change=${setLocation}>
         <span>Location<small class="muted">Note where each photo is taken, and put that in tables.</small></span></label>
       <button class="button" @click=${() => {
