@@ -90,6 +90,14 @@ def report_many(photos: list[Path], count: int, scratch: Path) -> None:
     print(f"Two jobs give {one.seconds / two.seconds:.2f}x one, which used {one.cpu_seconds / one.seconds:.2f} cores")
 
 
+def report_scan(photo: Path, scratch: Path) -> None:
+    scan = Image.open(photo).convert("RGB").resize((9921, 14031), Image.Resampling.NEAREST)
+    for compression in ("raw", "tiff_lzw"):
+        scan.save(scratch / "scan.tif", compression=compression)
+        spent = fresh("analyze", scratch / "scan.tif")
+        print(f"analyze, A4 at 1200 dpi, {compression}: {spent.cpu_seconds:.1f} s, {spent.megabytes:.0f} MB")
+
+
 def report_single(photo: Path, scratch: Path) -> None:
     print(f"CPU time. leafseg --version: {cost('--version').cpu_seconds:.2f} s. One JPEG, with process start:")
     small = Image.open(photo).convert("RGB")
@@ -115,6 +123,7 @@ def main(folder: Path, count: int) -> None:
         for is_iphone in (False, True):
             report_12_mp(spread_over(folder, 12), is_iphone, Path(scratch))
         report_single(photos[len(photos) // 2], Path(scratch))
+        report_scan(photos[len(photos) // 2], Path(scratch))
         report_many(photos, count, Path(scratch))
 
 

@@ -93,6 +93,14 @@ def plain(data: Path) -> None:
     for spec in ("a4", "letter"):
         found = sum(measured(read_photo(path), spec)[0].scale is not None for path in paths)
         print(f"a4 photos with --scale {spec}: scale on {found} of {len(paths)}")
+    with (data / "labs/truth.csv").open(encoding="utf-8") as truth:
+        for row in (row for row in csv.DictReader(truth) if row["scale"] == "a4"):
+            photo = read_photo(data / "labs/photos" / row["file"])
+            scaling = measured(photo, "a4")[0]
+            true_px_per_cm2 = float(row["area_share"]) * photo.width * photo.height / float(row["area_cm2"])
+            found_px_per_cm = scaling.scale and scaling.scale.px_per_cm(scaling.leaves[0].outline.mean(axis=0))
+            error = f"{true_px_per_cm2 / found_px_per_cm**2 - 1:+.1%} in area" if found_px_per_cm else "none"
+            print(f"{row['file']}: scale {error}")
 
 
 def unmarked(data: Path) -> None:

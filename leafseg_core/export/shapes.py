@@ -113,9 +113,10 @@ class Shapes:
         lines, unit = [], self._unit
         for shape in self.shapes:
             if shape.unit == unit:
-                name = re.sub(r"[\s=]", "_", shape.file)  # readers find their keys by "=", and split at spaces
+                # Readers split at spaces, and Momocs takes any line that holds a key, as ELM does, for that key's.
+                name = re.sub("LM|IMAGE|CURVE", lambda key: key[0].lower(), re.sub(r"[\s=]", "_", shape.file))
                 lines += [f"LM={POINTS}", *(f"{x:.5f} {y:.5f}" for x, y in _rounded(shape.outline))]
-                lines += [f"IMAGE={name}", f"ID={name}_{shape.leaf}", *["SCALE=1"] * (unit == "cm")]
+                lines += [f"ID={name}_{shape.leaf}", *["SCALE=1"] * (unit == "cm")]
         return "".join(line + "\n" for line in lines).encode()
 
 

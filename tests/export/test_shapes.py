@@ -45,17 +45,16 @@ def test_the_first_component_orders_blades_by_width_whatever_their_size():
 
 def test_a_tps_file_has_one_unit_and_names_stay_text():
     shapes = Shapes()
-    for file, matrix in (("<b>/a=b c.jpg", TO_CM), ("oak/px.jpg", None)):
+    for file, matrix in (("<b>/ELM=b c.jpg", TO_CM), ("oak/px.jpg", None)):
         shapes.add({"file": file, "result": {"scale_matrix": matrix, "leaves": [leaf((0, 0), (0, 500), 200)] * 2}})
     lines = shapes.files()["outlines.tps"].decode().splitlines()
-    assert lines[:2] + lines[POINTS + 1 : POINTS + 4] == [
+    assert lines[:2] + lines[POINTS + 1 : POINTS + 3] == [
         f"LM={POINTS}",
         "0.00000 0.00000",
-        "IMAGE=<b>/a_b_c.jpg",
-        "ID=<b>/a_b_c.jpg_1",
+        "ID=<b>/Elm_b_c.jpg_1",
         "SCALE=1",
     ]
-    assert len(lines) == 2 * (POINTS + 4)
+    assert len(lines) == 2 * (POINTS + 3)
     assert shapes.notes() == ["Photos with no scale, left out of outlines.tps: oak/px.jpg."]
     assert "&lt;b&gt; (2)" in shape_report(shapes)
     assert "<b>" not in shape_report(shapes)
