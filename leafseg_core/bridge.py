@@ -24,7 +24,8 @@ from leafseg_core.outline.aiming import while_aiming
 
 if TYPE_CHECKING:
     from leafseg_core.export.leaflets import FrameJson
-    from leafseg_core.export.notebook import NotebookExport
+    from leafseg_core.export.notebook import Export, Kind, Pictures, UserFile
+    from leafseg_core.export.positions import PositionJson
     from leafseg_core.export.teaching import CatalogueJson, DrawingsJson, TaughtTree
     from leafseg_core.species import Pack
 
@@ -37,7 +38,7 @@ class Bridge:
         self._analyses: dict[int, Analysis] = {}
         self._writer = ResultWriter()
         self._packs: tuple[Pack, ...] = ()
-        self._exports: dict[str, NotebookExport] = {}
+        self._exports: dict[str, Export] = {}
 
     def __call__(self, method: str, keywords: str, buffers: Sequence[bytes]) -> str | bytes:
         """Run a method for the worker. `keywords` is JSON, in which {"$bytes": i} stands for `buffers[i]`."""
@@ -71,7 +72,7 @@ class Bridge:
     def advance(self, key: int, edits: EditsJson, until: Stage) -> ResultText:
         previous = self._analyses.get(key)
         self._analyses[key] = advance(self._photos[key], self._parse(key, edits), until, self._packs, previous)
-        return self._writer.write(self._analyses[key])
+        return self._writer.write(self._analyses[key], _positions(self._analyses[key], edits))
 
     def aim(self, rgba: bytes, columns: int) -> ResultText:
         """The outline of one frame of the live view."""
@@ -126,32 +127,50 @@ class Bridge:
 
     # The notebook's exports
 
-    def start_export(self, job: str, with_location: bool) -> None:
+    def sample_ids(self, names: list[str], pattern: str) -> list[str | None]:
+        """An empty pattern is the default one."""
+        from leafseg_core.export.samples import id_pattern, sample_id_of
+
+        if pattern:
+            id_pattern(pattern)  # refused even with no name to try it on
+        return [sample_id_of(name, pattern) for name in names]
+
+    def start_export(self, job: str, kind: Kind, with_location: bool, sheet: UserFile | None = None) -> None:
         """Begin an export, and drop any that was cancelled."""
-        from leafseg_core.export.notebook import NotebookExport
+        from leafseg_core.export.notebook import start
 
         while self._exports:
             self._exports.popitem()[1].close()
-        self._exports[job] = NotebookExport(with_location)
+        self._exports[job] = start(kind, with_location, sheet)
 
-    def export_record(
-        self, job: str, record: Json, analysis: bytes, name: str = "", photo: bytes = b"", thumbnail: bytes = b""
-    ) -> bytes:
-        return self._export(job).add(record, analysis, name, photo, thumbnail)
+    def export_record(self, job: str, record: Json, analysis: bytes, pictures: Pictures) -> bytes:
+        return self._export(job).add(record | json.loads(analysis), pictures)
 
-    def finish_table(self, job: str, name: str) -> bytes:
-        return self._export(job, is_last=True).finish_table(name)
+    def finish_export(self, job: str, index: Json, files: dict[str, bytes]) -> bytes:
+        return self._export(job).finish(index, files)
 
-    def finish_backup(self, job: str, contents: Json, files: dict[str, bytes]) -> bytes:
-        return self._export(job, is_last=True).finish_backup(contents, files)
+    def export_notes(self, job: str) -> list[str]:
+        """The last call of an export."""
+        notes = self._export(job).notes()
+        del self._exports[job]
+        return notes
 
     def _parse(self, key: int, edits: EditsJson) -> Edits:
         return Edits.from_json(edits)
 
-    def _export(self, job: str, is_last: bool = False) -> NotebookExport:
+    def _export(self, job: str) -> Export:
         if job not in self._exports:
             raise ValueError("The export was interrupted. Try again.")
-        return self._exports.pop(job) if is_last else self._exports[job]
+        return self._exports[job]
+
+
+def _positions(analysis: Analysis, edits: EditsJson) -> list[PositionJson]:
+    """Once the leaves are measured. The notebook stores them, so that its tables need no outlines."""
+    if not all(found.traits for found in analysis.leaves):
+        return []
+    from leafseg_core.export.positions import positions
+
+    return positions({"leaves": [{"outline": found.leaf.outline.round(2)} for found in analysis.leaves]}, edits)
 
 
 def _rgb(rgba: bytes, columns: int) -> np.ndarray:

@@ -15,7 +15,7 @@ import numpy as np
 
 from leafseg_core.analysis import Edits, EditsJson, Stage
 from leafseg_core.bridge import Bridge
-from leafseg_core.export import leaflets, result, scale, species, traits
+from leafseg_core.export import leaflets, positions, result, scale, species, traits
 from leafseg_core.export.columns import Column, Point
 from leafseg_core.leaflets import LeafletEdits
 from leafseg_core.scale.spec import ScaleSpec
@@ -26,7 +26,13 @@ PATH = ROOT / "web/python/core.d.ts"
 HEADER = "// The core's types. `python -m tooling.js_types` writes this file from the Python annotations.\n"
 
 PHOTO_PARTS = (result.PhotoJson, scale.ScaleJson)
-LEAF_PARTS = (result.OutlineJson, leaflets.StructureJson, traits.TraitsJson, species.ShortlistJson)
+LEAF_PARTS = (
+    result.OutlineJson,
+    leaflets.StructureJson,
+    traits.TraitsJson,
+    positions.PositionJson,
+    species.ShortlistJson,
+)
 TRAIT_CELLS = {traits.TraitsJson: traits.COLUMNS, traits.LeafletTraitsJson: traits.LEAFLET_COLUMNS}
 STAGE_EDITS = {"leaflets": LeafletEdits, "scale": ScaleSpec, "traits": TraitEdits}  # `Edits` holds them unread
 

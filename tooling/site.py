@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 from leafseg_core.analysis import REDOES, STAGES
+from leafseg_core.desktop.batch.names import OUR_PICTURE
 from leafseg_core.desktop.sheet import write_sheet
 from leafseg_core.version import BACKUP_FORMAT, BACKUP_INDEX, BACKUP_VERSION, VERSION
 from tooling.archives import python_archives
@@ -38,7 +39,7 @@ def build_site(out: Path) -> None:
         scripts = [WEB / "main.js", *sorted(WEB.rglob("*.worker.js"))]
         backup = {"format": BACKUP_FORMAT, "version": BACKUP_VERSION, "index": BACKUP_INDEX}
         from_core = {"VERSION": VERSION, "BACKUP": backup, "STAGES": STAGES, "REDOES": REDOES}
-        _bundle(scripts, site, "esm", PYTHON_FILES=_add_python(site), **from_core)
+        _bundle(scripts, site, "esm", PYTHON_FILES=_add_python(site), RESULT_FILES=OUR_PICTURE.pattern, **from_core)
         add_service_worker(site)
         shutil.rmtree(out, ignore_errors=True)
         shutil.copytree(site, out)

@@ -1,4 +1,6 @@
 declare const BACKUP: { format: string; version: number; index: string };
+/** A regular expression for the names of the command's results. */
+declare const RESULT_FILES: string;
 declare const VERSION: string;
 declare const STAGES: import("./python/core.js").Stage[];
 /** The first stage that each kind of edit makes stale. */

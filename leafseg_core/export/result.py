@@ -1,7 +1,7 @@
 """An analysis as JSON, with the keys of each stage that has run."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypedDict
 from weakref import WeakKeyDictionary
 
@@ -52,8 +52,12 @@ class ResultWriter:
     def __init__(self) -> None:
         self._written: WeakKeyDictionary[object, str] = WeakKeyDictionary()
 
-    def write(self, analysis: Analysis) -> ResultText:
-        leaves = ("{" + ",".join(self._members(*part) for part in _parts(found)) + "}" for found in analysis.leaves)
+    def write(self, analysis: Analysis, more: Sequence[Mapping[str, object]] = ()) -> ResultText:
+        """`more` is empty, or has further keys for each leaf."""
+        members = [[self._members(*part) for part in _parts(found)] for found in analysis.leaves]
+        for own, keys in zip(members, more, strict=False):
+            own.append(compact(keys)[1:-1])
+        leaves = ("{" + ",".join(own) + "}" for own in members)
         return ResultText(compact(_photo_json(analysis))[:-1] + ',"leaves":[' + ",".join(leaves) + "]}")
 
     def _members(self, part: object, as_json: _PartWriter) -> str:

@@ -73,5 +73,5 @@ def restore(page, backup):
 
 def reopen(page, text):
     """Opens the record whose card has this text."""
-    page.get_by_test_id("record").filter(has_text=text).click()
+    page.get_by_test_id("record").filter(has_text=text).first.click()
     expect(page.locator("main:not([inert])").get_by_test_id("results")).to_have_attribute("data-busy", "false")

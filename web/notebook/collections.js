@@ -106,14 +106,14 @@ export async function updateCollection(transaction, id, change) {
  * @param {{name?: string, next_id?: string}} patch
  */
 export function changeCollection(id, patch) {
-  return write((transaction) =>
-    updateCollection(transaction, id, ({ changed_at = 0, revision = 0 }) => ({
-      ...patch,
-      changed_at: Math.max(Date.now(), changed_at + 1),
-      revision: revision + 1,
-    })),
-  );
+  return write((transaction) => updateCollection(transaction, id, (own) => ({ ...patch, ...changedNow(own) })));
 }
+
+/** @param {Collection} collection What marks it as changed by the user. */
+export const changedNow = ({ changed_at = 0, revision = 0 }) => ({
+  changed_at: Math.max(Date.now(), changed_at + 1), // clocks get set back
+  revision: revision + 1,
+});
 
 /**
  * Whether a backup holds the collection's own name, next id and emptied bin. Its records count apart.

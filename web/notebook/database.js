@@ -7,10 +7,11 @@ import { connection } from "../storage/connection.js";
  * @property {string} name
  * @property {string} next_id The sample id that the next photo gets.
  * @property {import("./tally.js").Tally} tally
+ * @property {string | null} [id_pattern] If ids come from file names. Empty for the default pattern.
  * @property {string} [newest_record] The id of the record that took the last sample id.
  * @property {string[]} [expected] The names of chosen photos that are not stored yet.
  * @property {Record<string, number>} [erased] When each record that was emptied from the bin had been deleted.
- * @property {number} [changed_at] When the user last set `name` or `next_id`. A merge keeps the later.
+ * @property {number} [changed_at] When the user last set `name`, `next_id` or `id_pattern`. A merge keeps the later.
  * @property {number} [revision] Counts those changes, and each emptying of the bin.
  * @property {number} [backed_up_revision]
  */
@@ -35,6 +36,7 @@ import { connection } from "../storage/connection.js";
  * @property {string} saved_at ISO 8601, with the zone.
  * @property {number} created_at The same in milliseconds, which orders the grid.
  * @property {string} sample_id
+ * @property {"typing" | "code" | "name"} [id_from]
  * @property {string} taken_at Empty if the photo does not say.
  * @property {string} notes
  * @property {string} confirmed_species

@@ -3,9 +3,11 @@
 // So `record` never goes back to an older value, however slow the disk is.
 import { transfer } from "comlink";
 import { helperWorker } from "../photos/helper-worker.js";
+import { write } from "./database.js";
 import { currentPlace } from "./location.js";
 import { readAnalysis, readRecord } from "./lookup.js";
-import { addRecord, changeRecord, editsText, saveAnalysis, takeIdFromCode } from "./records.js";
+import { takeIdFromName } from "./named-ids.js";
+import { addRecord, changeRecord, editsText, saveAnalysis, takeFoundId } from "./records.js";
 import { readSettings } from "./settings.js";
 import { drawThumbnail } from "./thumbnail.js";
 import { withZone } from "./time.js";
@@ -27,7 +29,7 @@ export class Keeper extends EventTarget {
   /** The version that computed the stored result. */
   storedVersion = "";
   #session;
-  #destination;
+  #collectionId;
   /** @type {LeafRecord | undefined} */
   #storedRecord;
   /** @type {Patch} */
@@ -39,19 +41,19 @@ export class Keeper extends EventTarget {
   /** @type {import("./records.js").Analysis & {thumbnail: ArrayBuffer} | undefined} */
   #settled;
   /** @type {Promise<void> | undefined} */
-  #code;
-  #wantsCode = false;
+  #finding;
+  #wantsId = false;
   #isStale = false;
   #turn = Promise.resolve();
 
   /**
    * @param {import("../editor/session.js").Session} session
-   * @param {import("./records.js").Destination & {replacesResult?: boolean}} [options]
+   * @param {{collectionId?: string, replacesResult?: boolean}} [options] By default, this tab's collection.
    */
-  constructor(session, { replacesResult = false, ...destination } = {}) {
+  constructor(session, { collectionId, replacesResult = false } = {}) {
     super();
     this.#session = session;
-    this.#destination = destination;
+    this.#collectionId = collectionId;
     this.#mayReplaceResult = replacesResult;
     /** The edits that the photo came with. A repeat's session takes the stored ones instead. */
     this.offeredEdits = session.edits;
@@ -60,7 +62,7 @@ export class Keeper extends EventTarget {
       // Taken now, since the session's pixels may be gone when the write's turn comes.
       const { result = null, edits, photo } = session;
       this.#settled = { result, edits, thumbnail: drawThumbnail(photo, result?.leaves ?? []) };
-      this.#readCode();
+      this.#findId();
       this.#takeTurn(false);
     });
     /** Resolves when the photo is stored, or has failed to be. */
@@ -102,11 +104,11 @@ export class Keeper extends EventTarget {
     return this.save();
   }
 
-  /** Resolves when the results, and any id in the photo, are stored or have failed to be. */
+  /** Resolves when the results, and any id that the photo gives, are stored or have failed to be. */
   async finished() {
     await this.#session.settled();
     await this.#turn;
-    await this.#code;
+    await this.#finding;
   }
 
   /** @param {boolean} mayRetry Whether to go on after a failure. Unasked, that would only repeat its message. */
@@ -137,7 +139,7 @@ export class Keeper extends EventTarget {
     this.storedVersion = result?.version ?? "";
     session.saved = result;
     if (this.isRepeat && editsText(session.edits) !== this.#stored.edits) session.startFrom(edits);
-    this.#wantsCode = result === null && !record.changed.sample_id && (await readSettings()).read_codes;
+    this.#wantsId = result === null && !record.changed.sample_id;
     this.#isStale ||= record === session.record; // a list's copy may be old
     return record;
   }
@@ -147,7 +149,7 @@ export class Keeper extends EventTarget {
     const { location_on } = await readSettings();
     const taken_at = source === "camera" ? withZone(new Date()) : (photo.takenAt ?? "");
     const location = location_on ? photo.location : null;
-    const { record, arrival } = await addRecord(file, { taken_at, location, edits }, this.#destination);
+    const { record, arrival } = await addRecord(file, { taken_at, location, edits }, this.#collectionId);
     this.arrival ??= arrival;
     if (this.isRepeat) return record;
     navigator.storage?.persist?.();
@@ -194,16 +196,16 @@ export class Keeper extends EventTarget {
     this.#storedRecord = (await readRecord(id).catch(() => undefined)) ?? this.#storedRecord;
   }
 
-  /** Once, and only after the results, which it would slow down. */
-  #readCode() {
-    if (this.#code) return;
+  /** From the photo's name or a code in it. Once, and only after the results, which it would slow down. */
+  #findId() {
+    if (this.#finding) return;
     const bitmap = structuredClone(this.#session.photo.bitmap);
-    this.#code = this.#turn.then(async () => {
+    this.#finding = this.#turn.then(async () => {
       try {
-        const code = this.#wantsCode
-          ? await withCodeReader((reader) => reader.readCode(transfer(bitmap, [bitmap])))
-          : null;
-        if (code && this.record) await takeIdFromCode(this.record.id, code);
+        const { record } = this;
+        if (!record || !this.#wantsId || (await takeIdFromName(record)) || !(await readSettings()).read_codes) return;
+        const code = await withCodeReader((reader) => reader.readCode(transfer(bitmap, [bitmap])));
+        if (code) await write((transaction) => takeFoundId(transaction, record.id, code, "code"));
       } catch (error) {
         console.warn(error); // the record keeps its counted id
       } finally {

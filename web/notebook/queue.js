@@ -34,11 +34,9 @@ class Queue extends EventTarget {
   /** @param {File[]} files */
   async addPhotos(files) {
     const edits = defaultEdits(); // now, so that a scale set for another photo meanwhile does not split the batch
-    const named = files
-      .map((file) => ({ file, name: file.webkitRelativePath || file.name }))
-      .sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-    const { id: collectionId } = await expectPhotos(named.map(({ name }) => name));
-    this.#add(named.map(({ file, name }) => ({ name, collectionId, open: () => Session.open(file, { edits }) })));
+    const inOrder = files.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+    const { id: collectionId } = await expectPhotos(inOrder.map(({ name }) => name));
+    this.#add(inOrder.map((file) => ({ name: file.name, collectionId, open: () => Session.open(file, { edits }) })));
   }
 
   /**
@@ -119,7 +117,7 @@ class Queue extends EventTarget {
     const { name, collectionId, recordId } = task;
     const entering = task.open().then(
       async (session) => {
-        const keeper = new Keeper(session, { collectionId, expectedAs: name, replacesResult: Boolean(recordId) });
+        const keeper = new Keeper(session, { collectionId, replacesResult: Boolean(recordId) });
         await keeper.entered;
         return { session, keeper };
       },

@@ -24,13 +24,6 @@ export const FIELDS = /** @type {const} */ ([
 /** @typedef {Partial<Pick<LeafRecord, (typeof FIELDS)[number]>>} Patch */
 /** @typedef {"new" | "diverted" | "repeat" | "undeleted"} Arrival Diverted is new, but the tab's collection was gone. */
 
-/**
- * Where a batch puts a photo. By default it goes to this tab's collection.
- * @typedef {object} Destination
- * @property {string} [collectionId]
- * @property {string} [expectedAs] Its entry among the collection's expected photos.
- */
-
 /** Another tab has corrected the record since this one read it. */
 export class Conflict extends Error {}
 
@@ -38,10 +31,10 @@ export class Conflict extends Error {}
  * Saves a photo as a new record. If the collection or its bin has that very photo already, gives that record instead.
  * @param {File} file
  * @param {{taken_at: string, location: LeafRecord["location"], edits: Edits}} fields
- * @param {Destination} destination
+ * @param {string} [collectionId] By default, this tab's.
  * @returns {Promise<{record: LeafRecord, arrival: Arrival}>}
  */
-export async function addRecord(file, { taken_at, location, edits }, { collectionId, expectedAs }) {
+export async function addRecord(file, { taken_at, location, edits }, collectionId) {
   const photo = await file.arrayBuffer();
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", photo));
   const photo_hash = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -51,7 +44,7 @@ export async function addRecord(file, { taken_at, location, edits }, { collectio
       transaction,
       collectionId ?? own?.collection.id ?? "",
       ({ expected = [] }) => {
-        const at = expected.indexOf(expectedAs ?? file.name);
+        const at = expected.indexOf(file.name);
         return { expected: expected.filter((_, index) => index !== at) };
       },
     );
@@ -97,22 +90,27 @@ export function changeRecord(id, patch) {
   return write(async (transaction) => {
     const record = await existing(transaction, id);
     if (patch.sample_id) await setNextId(transaction, record, following(patch.sample_id));
-    return revise(transaction, patch.checked ? { ...record, checked_warning: record.summary?.warning } : record, patch);
+    if (patch.sample_id) record.id_from = "typing";
+    if (patch.checked) record.checked_warning = record.summary?.warning;
+    return revise(transaction, record, patch);
   });
 }
 
+/** @param {LeafRecord} record Whether its id was typed or read from a code, and so beats one from its name. */
+export const keepsItsId = ({ changed, id_from }) => Boolean(changed.sample_id) && id_from !== "name";
+
 /**
- * Gives a record the id that was read in its photo, unless the user has typed one, and hands its number back.
+ * Gives a record the id that its photo holds, unless it has a better one, and hands its number back.
+ * @param {Transaction} transaction
  * @param {string} id
- * @param {string} code
+ * @param {string} sample_id
+ * @param {"code" | "name"} id_from
  */
-export function takeIdFromCode(id, code) {
-  return write(async (transaction) => {
-    const record = await existing(transaction, id);
-    if (record.changed.sample_id) return;
-    await setNextId(transaction, record, record.sample_id);
-    await revise(transaction, record, { sample_id: code });
-  });
+export async function takeFoundId(transaction, id, sample_id, id_from) {
+  const record = await existing(transaction, id);
+  if (keepsItsId(record) || (record.id_from === id_from && record.sample_id === sample_id)) return;
+  await setNextId(transaction, record, record.sample_id);
+  await revise(transaction, { ...record, id_from }, { sample_id });
 }
 
 /**
@@ -249,10 +247,10 @@ export async function putRecord(transaction, record) {
 export async function putAnalysis(transaction, id, analysis, thumbnail) {
   await transaction.objectStore("analyses").put(JSON.stringify(analysis), id);
   // The result again without its lists of points, which are nine tenths of it, so that tables need not load them.
-  const figures = JSON.stringify({ result: analysis.result }, (_, value) =>
+  const result = JSON.stringify(analysis.result, (_, value) =>
     Array.isArray(value) && Array.isArray(value[0]) ? undefined : value,
   );
-  await transaction.objectStore("figures").put(figures, id);
+  await transaction.objectStore("figures").put(`{"edits":${JSON.stringify(analysis.edits)},"result":${result}}`, id);
   if (thumbnail) await transaction.objectStore("thumbnails").put(thumbnail, id);
 }
 

@@ -10,7 +10,7 @@ import { FIELDS, putAnalysis, putRecord, summarise } from "./records.js";
 /** @typedef {import("./database.js").LeafRecord} LeafRecord */
 /** @typedef {{record: LeafRecord, analysis: import("./records.js").Analysis, thumbnail: ArrayBuffer | null, photo: ArrayBuffer | null}} Incoming */
 /** @typedef {{id: string, title: string, in_use: boolean, changed_at: number, bytes: import("../python/core.js").Bytes}} BackupPack */
-/** @typedef {Pick<import("./database.js").Collection, "id" | "name" | "next_id" | "changed_at" | "erased">} BackupCollection */
+/** @typedef {Pick<import("./database.js").Collection, "id" | "name" | "next_id" | "id_pattern" | "changed_at" | "erased">} BackupCollection */
 
 /** Each transaction waits for the disk, so records share one. */
 const BATCH = { records: 50, bytes: 20e6 };
@@ -81,10 +81,10 @@ export async function restore(file, onProgress) {
  * @param {import("./database.js").Transaction} transaction
  * @param {BackupCollection} incoming
  */
-async function mergeCollection(transaction, { id, name, next_id, changed_at = 0, erased = {} }) {
+async function mergeCollection(transaction, { id, name, next_id, id_pattern, changed_at = 0, erased = {} }) {
   if (!(await transaction.objectStore("collections").count(id))) await putNew(transaction, { id, name, next_id });
   await updateCollection(transaction, id, (own) => ({
-    ...(changed_at > (own.changed_at ?? 0) && { name, next_id, changed_at }),
+    ...(changed_at > (own.changed_at ?? 0) && { name, next_id, id_pattern, changed_at }),
     erased: { ...own.erased, ...erased },
   }));
   for (const [recordId, time] of Object.entries(erased)) {
@@ -173,6 +173,7 @@ async function merge(transaction, { record, analysis, thumbnail, photo }) {
       own.summary = record.summary;
       await putAnalysis(transaction, own.id, analysis, thumbnail);
     } else Object.assign(own, { [field]: record[field] });
+    if (field === "sample_id") own.id_from = record.id_from;
     if (field === "checked") own.checked_warning = record.checked_warning;
   }
   if (later.length) await putRecord(transaction, own);

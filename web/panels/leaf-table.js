@@ -6,7 +6,7 @@ import "./leaf-table.css";
 
 /** @typedef {import("../types.js").Leaf} Leaf */
 
-const HEADS = ["Leaf", "Area", "Length", "Width", "Eaten"];
+const HEADS = ["Leaf", "Place", "Area", "Length", "Width", "Eaten"];
 
 /** @param {Leaf[]} leaves */
 function total(leaves) {
@@ -33,10 +33,10 @@ addPanel({
       <tbody>${leaves.map(
         (leaf, index) => html`<tr aria-current=${index === leafIndex} @click=${() => select(index)}>
           <th scope="row"><button aria-label="Select leaf ${index + 1}">${index + 1}</button></th>
-          <td>${amount(leaf, "area", "cm2")}</td><td>${amount(leaf, "length")}</td><td>${amount(leaf, "width")}</td>
+          <td>${leaf.reading_order}</td>          <td>${amount(leaf, "area", "cm2")}</td><td>${amount(leaf, "length")}</td><td>${amount(leaf, "width")}</td>
           <td>${eaten(leaf)}</td></tr>`,
       )}</tbody>
-      <tfoot><tr><th scope="row">Total</th><td>${total(leaves)}</td><td colspan="3">${leaves.length} leaves</td></tr></tfoot>
+      <tfoot><tr><th scope="row" colspan="2">Total</th><td>${total(leaves)}</td><td colspan="3">${leaves.length} leaves</td></tr></tfoot>
     </table></div>`;
   },
 });

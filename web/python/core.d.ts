@@ -8,7 +8,7 @@ export type Stage = "outline" | "leaflets" | "traits" | "species";
 
 export type Result = Photo & Scale & { leaves: Leaf[] };
 
-export type Leaf = Outline & Structure & Traits & Shortlist;
+export type Leaf = Outline & Structure & Traits & Position & Shortlist;
 
 export type Edits = {
   strokes?: Stroke[];
@@ -32,10 +32,11 @@ export type Bridge = {
   leaf_pack(keywords: { key: number }): Promise<Bytes>;
   leaf_drawing(keywords: { key: number }): Promise<string>;
   join_packs(keywords: { title: string; trees: TaughtTree[] }): Promise<Bytes>;
-  start_export(keywords: { job: string; with_location: boolean }): Promise<null>;
-  export_record(keywords: { job: string; record: Record<string, unknown>; analysis: Bytes; name?: string; photo?: Bytes; thumbnail?: Bytes }): Promise<Bytes>;
-  finish_table(keywords: { job: string; name: string }): Promise<Bytes>;
-  finish_backup(keywords: { job: string; contents: Record<string, unknown>; files: Record<string, Bytes> }): Promise<Bytes>;
+  sample_ids(keywords: { names: string[]; pattern: string }): Promise<(string | null)[]>;
+  start_export(keywords: { job: string; kind: "leaves.xlsx" | "leaves.csv" | "samples.csv" | "methods.txt" | "backup" | "shapes" | "masks"; with_location: boolean; sheet?: UserFile | null }): Promise<null>;
+  export_record(keywords: { job: string; record: Record<string, unknown>; analysis: Bytes; pictures: Pictures }): Promise<Bytes>;
+  finish_export(keywords: { job: string; index: Record<string, unknown>; files: Record<string, Bytes> }): Promise<Bytes>;
+  export_notes(keywords: { job: string }): Promise<string[]>;
 };
 
 export type Candidate = {
@@ -138,6 +139,21 @@ export type Photo = {
   height: number;
   plain_background: boolean;
   warnings: Warning[];
+};
+
+export type Pictures = {
+  name?: string;
+  photo?: Bytes;
+  thumbnail?: Bytes;
+  rgba?: Bytes;
+  columns?: number;
+};
+
+export type Position = {
+  reading_order: number;
+  x_px: number;
+  y_px: number;
+  corrected: boolean;
 };
 
 export type Scale = {
@@ -259,6 +275,11 @@ export type Traits = {
   descriptors: Record<string, Record<string, number | null>>;
   leaflet_traits: LeafletTraits[];
   measured: Measured;
+};
+
+export type UserFile = {
+  name: string;
+  data: Bytes;
 };
 
 export type Warning = {

@@ -3,6 +3,7 @@ import { html } from "lit-html";
 import { Camera, Images } from "lucide-static";
 import { icon } from "../ui/icon.js";
 import { toast } from "../ui/toast.js";
+import { droppedPhotos, photosOfFolder } from "./folders.js";
 
 /** @param {string} id */
 const input = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
@@ -26,24 +27,26 @@ export const nextPhotoButtons = () => html`
 
 /** @param {(files: File[], source: "camera" | "file") => void} receive */
 export function listenForPhotos(receive) {
-  /** @type {(files: FileList | null | undefined, source?: "camera" | "file") => void} */
+  /** @type {(files: File[], source?: "camera" | "file") => void} */
   const offer = (files, source = "file") => {
-    if (files?.length) receive([...files], source);
+    if (files.length) receive(files, source);
   };
   for (const id of ["camera", "gallery", "folder"]) {
     const take = () => {
-      offer(input(id).files, id === "camera" ? "camera" : "file");
+      const files = [...(input(id).files ?? [])];
+      offer(id === "folder" && files.length ? photosOfFolder(files) : files, id === "camera" ? "camera" : "file");
       input(id).value = ""; // or the same photo could not be chosen again
     };
     input(id).addEventListener("change", take);
     take(); // chosen before this script ran
   }
   watchCamera();
-  addEventListener("paste", (event) => offer(event.clipboardData?.files));
+  addEventListener("paste", (event) => offer([...(event.clipboardData?.files ?? [])]));
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
-    if (event.dataTransfer?.files.length) event.preventDefault();
-    offer(event.dataTransfer?.files);
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    droppedPhotos(event.dataTransfer).then(offer);
   });
 }
 

@@ -17,9 +17,9 @@ export async function saveFile(file, { share = false } = {}) {
  * The user's text as a name that Windows, macOS and Linux all take.
  * @param {string} text
  */
-export function fileName(text) {
+export function fileName(text, longest = 48) {
   const name = [...text.normalize("NFC")]
-    .slice(0, 48)
+    .slice(0, longest)
     .join("")
     .replace(/[\p{Cc}\p{Cs}<>:"/\\|?*]|^[. ]|[. ]$/gu, "_");
   return /^(con|prn|aux|nul|com\d|lpt\d)?(\.|$)/i.test(name) ? `_${name}` : name;

@@ -3,28 +3,21 @@
 import re
 from collections.abc import Collection
 
+from leafseg_core.export.file_names import COCO as COCO
+from leafseg_core.export.file_names import LABELS, cut_out_file, yolo_files
+from leafseg_core.export.file_names import YOLO_DATA as YOLO_DATA
+
 CONTACT_SHEET = "contact-sheet.html"
-COCO, YOLO_DATA = "coco.json", "yolo/data.yaml"
 
 # Endings, after the photo's name.
 JSON, MASK, SVG, OVERLAY = OUTPUTS = (".json", ".mask.png", ".outline.svg", ".overlay.jpg")
 EDITS, STROKES = CORRECTIONS = (".edits.json", ".strokes.png")
-LABELS = ".labels.png"
 
-_OUR_PICTURE = re.compile(r".+\.[^.]+\.((mask|strokes|labels|leaf-\d+)\.png|(overlay|yolo)\.jpg|outline\.svg|json)")
+OUR_PICTURE = re.compile(r".+\.[^.]+\.((mask|strokes|labels|leaf-\d+)\.png|(overlay|yolo)\.jpg|outline\.svg|json)")
 
 
 def is_output(name: str) -> bool:
-    return bool(_OUR_PICTURE.fullmatch(name))
-
-
-def yolo_files(name: str) -> tuple[str, str]:
-    """The picture and its labels, where YOLO's trainers look for them."""
-    return f"yolo/images/{name}.yolo.jpg", f"yolo/labels/{name}.yolo.txt"
-
-
-def cut_out_file(name: str, leaf: int) -> str:
-    return f"cutouts/{name}.leaf-{leaf}.png"
+    return bool(OUR_PICTURE.fullmatch(name))
 
 
 def exported_files(name: str, leaves: int, exports: Collection[str] = ("labels", "yolo", "cutouts")) -> list[str]:

@@ -1,10 +1,10 @@
 // Choosing what to export, and handing the file over.
 
 import { html, nothing } from "lit-html";
-import { FileArchive, FileSpreadsheet, FileText } from "lucide-static";
+import { FileArchive, FileSpreadsheet, FileText, Pilcrow, Scan, Shapes, Sigma, X } from "lucide-static";
 import { packsForBackup } from "../../teach/backup.js";
 import { openDialog } from "../../ui/dialog.js";
-import { icon } from "../../ui/icon.js";
+import { icon, iconButton } from "../../ui/icon.js";
 import { failure, warning } from "../../ui/notice.js";
 import { isHandheld } from "../../ui/platform.js";
 import { fileName, saveFile } from "../../ui/save.js";
@@ -26,20 +26,69 @@ import { fieldOf, reporting } from "./acting.js";
 const partBytes = () => (isHandheld() ? 150e6 : 1e9);
 const LEAF_BYTES = 50e3; // what a leaf's result, outline and rows add to a backup, at most
 
-const FORMATS = {
-  xlsx: {
+/** @typedef {{kind: import("../exporting.js").Kind, icon: string, label: string, about: string, ending: string}} Format */
+
+/** @type {Format[]} */
+const FORMATS = [
+  {
+    kind: "leaves.xlsx",
     icon: FileSpreadsheet,
     label: "Excel workbook",
-    about: "Leaves, leaflets and a data dictionary",
-    type: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    about: "Leaves, leaflets, samples and a data dictionary",
+    ending: ".xlsx",
   },
-  csv: { icon: FileText, label: "CSV table", about: "One row for each leaf, for R or Python", type: "text/csv" },
-  zip: {
+  {
+    kind: "leaves.csv",
+    icon: FileText,
+    label: "CSV table",
+    about: "One row for each leaf, for R or Python",
+    ending: ".csv",
+  },
+  {
+    kind: "backup",
     icon: FileArchive,
     label: "Backup (ZIP)",
     about: "Photos, masks, outlines, tables and species packs",
-    type: "application/zip",
+    ending: ".zip",
   },
+];
+/** @type {Format[]} The dialog stays open after these, since a study needs several. */
+const FOR_STUDIES = [
+  {
+    kind: "samples.csv",
+    icon: Sigma,
+    label: "Samples (CSV)",
+    about: "Totals, means and specific leaf area for each id",
+    ending: " samples.csv",
+  },
+  {
+    kind: "methods.txt",
+    icon: Pilcrow,
+    label: "Methods paragraph",
+    about: "Version, scale, definitions and corrections",
+    ending: " methods.txt",
+  },
+  {
+    kind: "shapes",
+    icon: Shapes,
+    label: "Shapes (ZIP)",
+    about: "Aligned outlines, Fourier coefficients, TPS and a report",
+    ending: " shapes.zip",
+  },
+  {
+    kind: "masks",
+    icon: Scan,
+    label: "Masks (ZIP)",
+    about: "COCO, YOLO, labelled masks and cut-outs",
+    ending: " masks.zip",
+  },
+];
+/** @type {Record<string, string>} */
+const TYPES = {
+  xlsx: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+  csv: "text/csv",
+  txt: "text/plain",
+  zip: "application/zip",
 };
 
 /** @param {string | undefined} collectionId */
@@ -70,6 +119,11 @@ class ExportDialog {
   /** @type {{label: string, run: () => void} | undefined} */
   #nextPart;
   #error = "";
+  /** @type {string[]} Of the file that was saved last. */
+  #notes = [];
+  /** @type {import("../../python/core.js").UserFile | null} */
+  #sheet = null;
+  #isStudying = false;
   #open = new AbortController();
   #scopes;
   #scope;
@@ -105,17 +159,23 @@ class ExportDialog {
       this.#scope = this.#scopes[Number(fieldOf(event).value)];
       this.#dialog.redraw();
     };
-    return html`${this.#error ? failure(this.#error) : nothing}
+    /** @param {Event} event */
+    const toggle = (event) => {
+      this.#isStudying = /** @type {HTMLDetailsElement} */ (event.target).open;
+    };
+    return html`${this.#error ? failure(this.#error) : nothing}${this.#notes.map((note) => failure(note))}
       <select aria-label="What to export" @change=${choose}>
         ${this.#scopes.map((scope, at) => html`<option value=${at} .selected=${scope === this.#scope}>${scope.label}: ${counted(outsideBin(scope.records).length, "photo")}</option>`)}
       </select>
-      ${Object.entries(FORMATS).map(
-        ([
-          suffix,
-          format,
-        ]) => html`<button class="button export-format" @click=${() => this.#export(/** @type {keyof typeof FORMATS} */ (suffix), 0)}>
-          ${icon(format.icon)}<span>${format.label}<small class="muted">${format.about}</small></span></button>`,
-      )}
+      ${FORMATS.map((format) => this.#button(format))}
+      <details class="for-studies" .open=${this.#isStudying} @toggle=${toggle}><summary>For a study</summary>
+        <div class="stack">
+          <label class="field">Your sheet of samples (CSV or Excel), joined by sample id
+            <input type="file" data-testid="sheet" ?hidden=${Boolean(this.#sheet)} @change=${(/** @type {Event} */ event) => reporting(this.#join(event))}></label>
+          ${this.#sheet ? html`<div class="row"><b class="grow">${this.#sheet.name}</b>${iconButton(X, "Leave out this sheet", () => this.#setSheet(null))}</div>` : nothing}
+          ${FOR_STUDIES.map((format) => this.#button(format))}
+        </div>
+      </details>
       ${rowless ? warning(`${counted(rowless, "photo has", "photos have")} no leaf or no result yet, and so no row among the leaves.`) : nothing}
       <p class="muted">${this.#aboutPlaces()}</p>`;
   }
@@ -128,49 +188,65 @@ class ExportDialog {
       : "Location is off: no file says where a photo was taken.";
   }
 
+  /** @param {Format} format */
+  #button(format) {
+    return html`<button class="button export-format" @click=${() => this.#export(format, 0)}>
+      ${icon(format.icon)}<span>${format.label}<small class="muted">${format.about}</small></span></button>`;
+  }
+
+  /** @param {Event} event */
+  async #join(event) {
+    const file = fieldOf(event).files?.[0];
+    fieldOf(event).value = "";
+    if (file) this.#setSheet({ name: file.name, data: new Uint8Array(await file.arrayBuffer()) });
+  }
+
+  /** @param {import("../../python/core.js").UserFile | null} sheet */
+  #setSheet(sheet) {
+    [this.#sheet, this.#error, this.#notes] = [sheet, "", []];
+    this.#dialog.redraw();
+  }
+
   /**
-   * @param {keyof typeof FORMATS} suffix
+   * @param {Format} format
    * @param {number} part
    */
-  async #export(suffix, part) {
-    const parts = suffix === "zip" ? inParts(this.#scope.records) : [outsideBin(this.#scope.records)];
-    const [records, { collections }] = [parts[part], this.#scope];
+  async #export(format, part) {
+    const { kind, ending } = format;
+    const { name, collections, records: all } = this.#scope;
+    const parts = kind === "backup" ? inParts(all) : [outsideBin(all)];
+    const records = parts[part];
     /** @param {number} done */
     const onProgress = (done) => {
       this.#open.signal.throwIfAborted();
       this.#progress = { done, total: records.length };
-      if (done % Math.ceil(records.length / 100) === 0) this.#dialog.redraw();
+      if (done % Math.ceil(records.length / 100 || 1) === 0) this.#dialog.redraw();
     };
-    this.#error = "";
-    this.#nextPart = undefined;
+    [this.#error, this.#notes, this.#nextPart] = ["", [], undefined];
+    let next = part;
     try {
       onProgress(0);
-      const { backupFile, tableFile } = await import("../exporting.js");
-      const packs = suffix === "zip" && part === 0 ? await packsForBackup() : [];
-      const job = { records, collections, withLocation: this.#withLocation, onProgress };
-      const blob = await (suffix === "zip" ? backupFile(job, packs) : tableFile(job, `leaves.${suffix}`));
+      const { exportFile } = await import("../exporting.js");
+      const packs = kind === "backup" && part === 0 ? await packsForBackup() : [];
+      const options = { withLocation: this.#withLocation, sheet: this.#sheet, onProgress };
+      const { blob, notes } = await exportFile({ kind, records, collections, packs, ...options });
       onProgress(records.length);
-      const ending = `${withZone(new Date()).slice(0, 10)}${parts.length > 1 ? ` part ${part + 1} of ${parts.length}` : ""}.${suffix}`;
-      const file = new File([blob], `${fileName(this.#scope.name)} ${ending}`, { type: FORMATS[suffix].type });
-      const isSaved = await saveFile(file, { share: isHandheld() });
-      if (isSaved && suffix === "zip")
+      const dated = `${fileName(name)} ${withZone(new Date()).slice(0, 10)}`;
+      const ofParts = parts.length > 1 ? ` part ${part + 1} of ${parts.length}` : "";
+      const file = new File([blob], dated + ofParts + ending, { type: TYPES[ending.split(".")[1]] });
+      if (await saveFile(file, { share: isHandheld() })) next += 1;
+      if (next > part && kind === "backup")
         await reporting(Promise.all([markBackedUp(records, collections), markPacksBackedUp(packs)]));
-      const next = isSaved ? part + 1 : part;
-      if (next === parts.length) this.#dialog.close();
-      else if (next > 0) this.#nextPart = this.#offer(suffix, next, parts.length);
+      this.#notes = notes;
+      if (next === parts.length && !notes.length && FORMATS.includes(format)) this.#dialog.close();
     } catch (error) {
       this.#error = explain(error);
-      if (part > 0) this.#nextPart = this.#offer(suffix, part, parts.length);
     }
+    if (next > 0 && next < parts.length)
+      this.#nextPart = { label: `Save part ${next + 1} of ${parts.length}`, run: () => this.#export(format, next) };
     this.#progress = undefined;
     this.#dialog.redraw();
   }
-
-  /** @type {(suffix: keyof typeof FORMATS, part: number, parts: number) => {label: string, run: () => void}} */
-  #offer = (suffix, part, parts) => ({
-    label: `Save part ${part + 1} of ${parts}`,
-    run: () => this.#export(suffix, part),
-  });
 }
 
 /** @param {LeafRecord[]} records */

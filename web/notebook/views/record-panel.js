@@ -125,7 +125,7 @@ class RecordForm {
             @input=${(/** @type {Event} */ event) => keeper.change({ confirmed_species: fieldOf(event).value })}></label>
       </div>
       <datalist id="shortlist">${view.leaf?.species?.map(({ name }) => html`<option value=${name}></option>`)}</datalist>
-      ${sharesId ? warning("Another record has this id.") : nothing}
+      ${sharesId && record.id_from !== "name" ? warning("Another record has this id.") : nothing}
       <label class="field">Notes
         <textarea rows="2" maxlength="10000" .value=${record.notes}
           @input=${(/** @type {Event} */ event) => keeper.change({ notes: fieldOf(event).value })}></textarea></label>

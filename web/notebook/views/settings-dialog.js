@@ -9,6 +9,7 @@ import { eraseCollection } from "../records.js";
 import { changeSettings, readSettings } from "../settings.js";
 import { counted } from "../words.js";
 import { fieldOf, reporting } from "./acting.js";
+import { openNamedIds } from "./named-ids-dialog.js";
 import { chooseBackup } from "./restore-dialog.js";
 
 export function openNewCollection() {
@@ -55,6 +56,14 @@ export async function openSettings() {
     title: "Notebook settings",
     render: (dialog) => html`
       ${collection ? html`<div class="stack" @input=${change} @change=${(/** @type {Event} */ event) => fieldOf(event).reportValidity()}>${collectionFields(collection)}</div>` : nothing}
+      ${
+        collection
+          ? html`<button class="button small" @click=${() => {
+              dialog.close();
+              reporting(openNamedIds(collection));
+            }}>Ids from file names${typeof collection.id_pattern === "string" ? ": on" : ""}</button>`
+          : nothing
+      }
       <label class="setting"><input type="checkbox" .checked=${settings.read_codes} @change=${setCodes}>
         <span>Ids from codes<small class="muted">A QR code or barcode in the photo becomes its id.</small></span></label>
       <label class="setting"><input type="checkbox" .checked=${lastStage() === "species"}
