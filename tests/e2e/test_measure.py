@@ -80,13 +80,13 @@ def test_scales_are_chosen_remembered_and_placed_by_hand(app):
 
 def test_a_reference_object_is_tapped_and_an_unchecked_print_is_asked_about_once(app):
     scale = app.get_by_test_id("scale")
-    squares = pictures.coverage([pictures.line((60, 100), (140, 100), 80), pictures.line((60, 400), (120, 400), 60)])
+    card = pictures.coverage([pictures.line((40, 100), (160, 100), 80)])
     blade = pictures.coverage([pictures.blade((260, 260), (600, 260), 140)])
-    show(app, pictures.photo((blade, pictures.GREEN), (squares, (190, 30, 30))), "squares.png")
-    set_scale(app, "square", 4)
-    app.get_by_role("button", name="Tap the square yourself").click()
+    show(app, pictures.photo((blade, pictures.GREEN), (card, (190, 30, 30))), "card.png")
+    set_scale(app, "area", 24)
+    app.get_by_role("button", name="Tap the object yourself").click()
     tap_photo(app, 100, 100)
-    expect(scale).to_have_text("Scale: a square of 4 cm")
+    expect(scale).to_have_text("Scale: an object of 24 cm²")
     assert figure(app, "Projected area") == approx(blade.sum() / 400, rel=0.03)
 
     set_scale(app, "sheet", "")

@@ -16,7 +16,7 @@ SCALE = {"kind": "dpi", "size": 254}
 
 
 def test_analyze_gives_the_results_of_every_stage():
-    analysis = analyze(PHOTO.rgb, scale="dpi:254")
+    analysis = analyze(PHOTO.rgb, scale="fixed:100")
     result = json.loads(json.dumps(result_json(analysis), allow_nan=False))
     (leaf,) = result["leaves"]
     assert (result["width"], result["height"], result["warnings"]) == (700, 525, [])

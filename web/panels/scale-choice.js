@@ -142,11 +142,11 @@ export function checkRulerForm(use) {
     use(check_cm);
     localStorage.setItem(STORAGE_KEY, JSON.stringify({ ...rememberedScale(), check_cm }));
   };
-  return html`<form class="stack" @submit=${submit}>
-    <label class="field">Printers shrink pages. How long is the sheet's check ruler, in cm?
+  return html`<form class="row" style="align-items: end" @submit=${submit}>
+    <label class="field grow">Printers shrink pages. How long is the sheet's check ruler, in cm?
       <input name="figure" type="number" inputmode="decimal" step="any" min="2.5" max="40" required />
     </label>
-    <button class="button small">Use for this ${reach()}</button>
+    <button class="button primary">Use</button>
   </form>`;
 }
 
