@@ -1,6 +1,7 @@
 """The notebook's memory and speed as it grows, in Chromium: python -m bench.notebook PHOTO_FOLDER"""
 
 import json
+import re
 import statistics
 import threading
 import time
@@ -73,6 +74,12 @@ def export(page: Page, label: str, path: Path) -> None:
     with page.expect_download() as arriving:
         page.get_by_role("button", name=label).click()
     arriving.value.save_as(path)
+    while parts := re.search(r"part (\d+) of (\d+)", arriving.value.suggested_filename):
+        if parts[1] == parts[2]:
+            break
+        with page.expect_download() as arriving:
+            page.get_by_role("button", name="Save part").click()
+        arriving.value.save_as(f"{path}-{parts[1]}")
 
 
 def multiply(backup: Path, times: int, out: Path) -> None:
@@ -135,8 +142,8 @@ def report_large_notebook(url: str, photos: list[Path], scratch: Path) -> None:
         for label in ("CSV", "Excel", "Backup"):
             start = time.perf_counter()
             with sampling() as samples:
-                export(page, label, scratch / "export")
-            size = (scratch / "export").stat().st_size / 1e6
+                export(page, label, scratch / label)
+            size = sum(part.stat().st_size for part in scratch.glob(f"{label}*")) / 1e6
             print(f"{label} of 3,000: {time.perf_counter() - start:.0f} s, {size:.0f} MB; peak {max(samples):.0f} MB")
 
 

@@ -225,3 +225,22 @@ def test_a_narrow_screen_keeps_the_tools_the_leaf_and_every_answer_in_sight(open
     for tab in ("outline", "leaflets", "measure"):
         assert page.locator(f"#tab-{tab} .tab-summary").evaluate("(text) => text.scrollWidth <= text.clientWidth")
     expect(page.locator("#tab-record")).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_device_check_names_what_fails_and_its_report_holds_no_record(new_phone, site_url):
+    page = new_phone(permissions=["clipboard-read", "clipboard-write"]).new_page()
+    page.goto(site_url)
+    restore(page, BACKUP)
+    expect(page.get_by_test_id("offline-ready")).to_be_visible()
+    page.evaluate(stand_ins.SHARE_SHEET, [])
+    page.evaluate(stand_ins.CAMERA, ["NotAllowedError"])
+    button(page, "Help").click()
+    button(page, "Check this device").click()
+    expect(page.locator("[data-state=passed]")).to_have_count(5)
+    expect(page.locator("[data-state=failed]")).to_contain_text("Only Live view needs this")
+    button(page, "Copy the report").click()
+    expect(page.get_by_text("The report is copied")).to_be_visible()
+    report = page.evaluate("navigator.clipboard.readText()")
+    assert "Python: passed" in report
+    assert "Camera: failed. The camera was not allowed" in report
+    assert "Wood" not in report

@@ -69,7 +69,7 @@ class Editor {
   #selected = 0;
   #open = new AbortController();
   #redraw = () => this.screen.redraw();
-  #tabs = new Tabs(this.#redraw);
+  #tabs;
 
   /**
    * @param {string} title
@@ -78,6 +78,7 @@ class Editor {
    */
   constructor(title, opening, frame) {
     this.#frame = frame;
+    this.#tabs = new Tabs(this.#redraw, Boolean(frame));
     this.opening = opening;
     this.screen = openScreen({
       title,

@@ -26,10 +26,15 @@ export class Tabs {
   #views = new Map();
   /** @type {boolean | undefined} Whether the outline's tab comes first, to ask for strokes. */
   #needsHelp;
+  #isForReview;
   #redraw;
 
-  /** @param {() => void} redraw */
-  constructor(redraw) {
+  /**
+   * @param {() => void} redraw
+   * @param {boolean} isForReview Then a photo with warnings opens on them.
+   */
+  constructor(redraw, isForReview) {
+    this.#isForReview = isForReview;
     this.#redraw = redraw;
   }
 
@@ -40,6 +45,7 @@ export class Tabs {
   show(view, session) {
     if (view) this.#remember(view);
     this.#needsHelp ??= view?.session.has("outline") ? !view.leaf || !view.result.plain_background : undefined;
+    if (this.#isForReview && view?.result.warnings.length) [this.#needsHelp, this.#isForReview] = [true, false];
     const tabs = TITLES.filter(([tab]) =>
       registry.panels.some((panel) => panel.tab === tab && (session?.wants(panel.stage) ?? true)),
     );
@@ -87,7 +93,7 @@ export class Tabs {
     /** @param {Tab} tab */
     const choose = (tab) => {
       chosen = tab;
-      this.#needsHelp = false;
+      [this.#needsHelp, this.#isForReview] = [false, false];
       this.#redraw();
       document.getElementById("sheet")?.scrollTo(0, 0);
       document.getElementById(`tab-${tab}`)?.focus();

@@ -3,6 +3,7 @@ import { expose } from "comlink";
 import { prepareZXingModule, readBarcodes } from "zxing-wasm/reader";
 import wasm from "zxing-wasm/reader/zxing_reader.wasm";
 import { readPixels } from "../photos/canvas.js";
+import { free } from "./free.js";
 
 prepareZXingModule({ overrides: { locateFile: () => new URL(wasm, import.meta.url).href } }); // its default is a CDN
 
@@ -20,6 +21,7 @@ async function readCode(bitmap) {
     tryInvert: false,
     textMode: "Plain",
   });
+  free(pixels.data);
   const texts = new Set(codes.map(({ text }) => text.trim()).filter(Boolean));
   return texts.size === 1 ? [...texts][0] : null;
 }

@@ -1,9 +1,8 @@
 // Records to files: tables, the backup, shapes and masks. Python makes them, from one record at a time.
-/// <reference lib="es2024.arraybuffer" />
-
 import { decodePhoto } from "../photos/decode.js";
 import { python } from "../python/client.js";
 import { fileName } from "../ui/save.js";
+import { free } from "./free.js";
 import { readPhoto, readStored } from "./lookup.js";
 
 /** @typedef {import("./database.js").LeafRecord} LeafRecord */
@@ -107,14 +106,6 @@ function backupEnding({ records, collections, packs }, names) {
     packs: packs.map(({ bytes, ...pack }, at) => ({ ...pack, file: packName(at) })),
   };
   return { index, files: Object.fromEntries(packs.map(({ bytes }, at) => [packName(at), bytes])) };
-}
-
-/**
- * Gives bytes' memory back at once, where the browser can. Its collector would let 60 MB gather first.
- * @param {unknown} value
- */
-function free(value) {
-  if (value instanceof Uint8Array) /** @type {ArrayBuffer} */ (value.buffer).transfer?.(0);
 }
 
 /**

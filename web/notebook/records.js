@@ -1,6 +1,7 @@
 // Records: adding and changing them. Each write is one transaction, so tabs cannot cross.
 import { currentCollection, following, leave, takeSampleId, updateCollection } from "./collections.js";
 import { write } from "./database.js";
+import { free } from "./free.js";
 import { shelf } from "./lookup.js";
 import { count, isDoubtful } from "./tally.js";
 import { withZone } from "./time.js";
@@ -78,7 +79,7 @@ export async function addRecord(file, { taken_at, location, edits }, collectionI
     await transaction.objectStore("photos").add(photo, record.id);
     await putAnalysis(transaction, record.id, { edits, result: null }, null);
     return { record: await putRecord(transaction, record), arrival: own?.isDiverted ? "diverted" : "new" };
-  });
+  }).finally(() => free(photo));
 }
 
 /**

@@ -3,6 +3,7 @@ import { html, nothing } from "lit-html";
 import { openDialog } from "../ui/dialog.js";
 import { isInstalled } from "../ui/platform.js";
 import { openScreen } from "../ui/screens.js";
+import { checkDevice } from "./device-dialog.js";
 import { installing } from "./installing.js";
 
 export function openAbout() {
@@ -17,6 +18,7 @@ export function openAbout() {
       </ul>
       ${isInstalled() ? nothing : installing()}
       <p class="muted">leafseg ${VERSION} works on this device alone, and sends nothing anywhere.</p>
+      <button class="button" @click=${checkDevice}>Check this device</button>
       <button class="button" @click=${openLicences}>Licences and credits</button>`,
   });
 }

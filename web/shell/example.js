@@ -35,7 +35,7 @@ function veins() {
   return path;
 }
 
-async function examplePhoto() {
+export async function examplePhoto() {
   const canvas = new OffscreenCanvas(WIDTH, HEIGHT);
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
   /** @type {(from: string, to: string, ...line: [number, number, number, number]) => CanvasGradient} */

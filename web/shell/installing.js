@@ -10,7 +10,7 @@ addEventListener("beforeinstallprompt", (event) => {
 });
 
 export const MOVING_RECORDS =
-  "Records and species packs in Safari do not come along. There, tap Notebook, Export, All collections and Backup. " +
+  "Records and species packs in Safari do not come along. There, tap Notebook, Export and Backup, of all collections. " +
   "Then, in the app, tap Notebook and Restore a backup.";
 
 export const openInstalling = () => openDialog({ title: "Install", render: installing });

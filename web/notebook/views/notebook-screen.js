@@ -131,7 +131,7 @@ class NotebookScreen {
       ${queue.isRunning ? nothing : offers(collection)}
       ${areaPlot(tally)}
       <div class="row" ?hidden=${!tally.records}>
-        <input type="search" class="grow" aria-label="Search" placeholder="Search ids, notes and species" .value=${search}
+        <input type="search" class="grow" aria-label="Search" placeholder="Search ids and notes" .value=${search}
           @input=${(/** @type {Event} */ event) => this.#ask({ search: fieldOf(event).value })}>
         <button class="button" aria-pressed=${Boolean(selection)} @click=${() => this.#toggleSelecting(id)}>Select</button>
       </div>
@@ -211,7 +211,7 @@ function offers({ id, tally }) {
     chooseScale(rememberedScale(), (scale) => measure(({ summary }) => summary?.unit === "px", scale), true);
   /** @type {(text: string, action: string, run: () => unknown) => unknown} */
   const offer = (text, action, run) =>
-    html`<div class="row"><span class="grow muted">${text}</span><button class="button small" @click=${run}>${action}</button></div>`;
+    html`<div class="row notebook-offer"><span class="grow muted">${text}</span><button class="button small" @click=${run}>${action}</button></div>`;
   const waiting = `${counted(tally.waiting, "photo is", "photos are")} saved, but not analysed yet.`;
   return [
     tally.waiting ? offer(waiting, "Finish", () => measure(({ summary }) => !summary)) : nothing,
