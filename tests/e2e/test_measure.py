@@ -80,12 +80,12 @@ def test_scales_are_chosen_remembered_and_placed_by_hand(app):
 
 def test_a_reference_object_is_tapped_and_an_unchecked_print_is_asked_about_once(app):
     scale = app.get_by_test_id("scale")
-    card = pictures.coverage([pictures.line((40, 100), (160, 100), 80)])
+    card = pictures.coverage([pictures.line((40, 400), (160, 400), 80)])
     blade = pictures.coverage([pictures.blade((260, 260), (600, 260), 140)])
-    show(app, pictures.photo((blade, pictures.GREEN), (card, (190, 30, 30))), "card.png")
+    show(app, pictures.photo((blade, pictures.GREEN), (card, pictures.GREEN)), "card.png")
     set_scale(app, "area", 24)
     app.get_by_role("button", name="Tap the object yourself").click()
-    tap_photo(app, 100, 100)
+    tap_photo(app, 100, 400)
     expect(scale).to_have_text("Scale: an object of 24 cm²")
     assert figure(app, "Projected area") == approx(blade.sum() / 400, rel=0.03)
 

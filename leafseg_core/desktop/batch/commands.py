@@ -13,7 +13,7 @@ from leafseg_core.desktop.batch.contact_sheet import Card, summary
 from leafseg_core.desktop.batch.folder import Folder, FolderError, printable
 from leafseg_core.desktop.batch.job import Job, Outcome, WriteError, load_packs
 from leafseg_core.desktop.batch.names import CONTACT_SHEET
-from leafseg_core.desktop.batch.reports import FROM_CODES, report_files, write_reports
+from leafseg_core.desktop.batch.reports import FROM_CODES, report_files
 from leafseg_core.desktop.batch.run import run
 from leafseg_core.desktop.batch.sources import search, with_strokes
 from leafseg_core.desktop.options import FOLDER, OUT_FOLDER, jobs_option
@@ -137,8 +137,7 @@ def _batch(
         if strokes:
             sources, notes = with_strokes(sources, [source.name for source in found.sources], strokes)
             _tell(notes)
-        outcomes = run(folder, job, sources, jobs)
-        cards, notes = write_reports(folder)
+        outcomes, cards, notes = run(folder, job, sources, jobs)
     _tell(notes)
     _sum_up(outcomes, cards, job.out)
     if found.failures or any(outcome.error for outcome in outcomes):

@@ -1,5 +1,6 @@
 """What covers a whole folder of results, written anew from every result in it: tables, reports and exports."""
 
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,13 +28,13 @@ def report_files(settings: Json) -> list[str]:
     return files
 
 
-def write_reports(folder: Folder) -> tuple[list[Card], list[str]]:
-    """Gives each photo's card, and what the user should know of the samples and shapes."""
+def write_reports(folder: Folder, photos: Iterable[str]) -> tuple[list[Card], list[str]]:
+    """Of the `photos` by name. Gives each photo's card, and what the user should know of the samples and shapes."""
     exports, coco, cards = folder.settings.get("exports", ()), annotations.Coco(), []
     with scratch_folder(folder.out / ".leafseg/drafts") as drafts:
         with ExitStack() as closing:
             tables = _Tables(folder, drafts, closing) if folder.settings.get("has_tables") else None
-            for name in folder.names():
+            for name in photos:
                 if not (entry := folder.entry(name)):
                     continue
                 cards.append(card_of(name, entry))
