@@ -39,7 +39,8 @@ export async function addRecord(file, { taken_at, location, edits }, collectionI
   const photo = await file.arrayBuffer();
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", photo));
   const photo_hash = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  return write(async (transaction) => {
+  /** @type {Promise<{record: LeafRecord, arrival: Arrival}>} */
+  const adding = write(async (transaction) => {
     const own = collectionId ? undefined : await currentCollection(transaction);
     const collection = await updateCollection(
       transaction,
@@ -79,7 +80,8 @@ export async function addRecord(file, { taken_at, location, edits }, collectionI
     await transaction.objectStore("photos").add(photo, record.id);
     await putAnalysis(transaction, record.id, { edits, result: null }, null);
     return { record: await putRecord(transaction, record), arrival: own?.isDiverted ? "diverted" : "new" };
-  }).finally(() => free(photo));
+  });
+  return adding.finally(() => free(photo));
 }
 
 /**
