@@ -3,7 +3,7 @@ import { expose } from "comlink";
 import { prepareZXingModule, readBarcodes } from "zxing-wasm/reader";
 import wasm from "zxing-wasm/reader/zxing_reader.wasm";
 import { readPixels } from "../photos/canvas.js";
-import { free } from "./free.js";
+import { free } from "../storage/free.js";
 
 prepareZXingModule({ overrides: { locateFile: () => new URL(wasm, import.meta.url).href } }); // its default is a CDN
 

@@ -1,8 +1,8 @@
 // Records to files: tables, the backup, shapes and masks. Python makes them, from one record at a time.
 import { decodePhoto } from "../photos/decode.js";
 import { python } from "../python/client.js";
+import { free } from "../storage/free.js";
 import { fileName } from "../ui/save.js";
-import { free } from "./free.js";
 import { readPhoto, readStored } from "./lookup.js";
 
 /** @typedef {import("./database.js").LeafRecord} LeafRecord */

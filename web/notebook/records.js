@@ -1,7 +1,8 @@
 // Records: adding and changing them. Each write is one transaction, so tabs cannot cross.
+
+import { free } from "../storage/free.js";
 import { currentCollection, following, leave, takeSampleId, updateCollection } from "./collections.js";
 import { write } from "./database.js";
-import { free } from "./free.js";
 import { shelf } from "./lookup.js";
 import { count, isDoubtful } from "./tally.js";
 import { withZone } from "./time.js";

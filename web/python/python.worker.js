@@ -1,5 +1,6 @@
 // The page's side of leafseg_core/bridge.py, off the main thread.
 import { expose, transfer } from "comlink";
+import { free } from "../storage/free.js";
 import { boot, loadExtras } from "./boot.js";
 
 /** @type {import("pyodide").PyodideAPI} */
@@ -24,8 +25,7 @@ function invoke(method, keywords, buffers) {
   } catch (error) {
     throw explained(/** @type {Error} */ (error));
   } finally {
-    // These are this worker's own copies. Left to the collector, an export's would pile up by tens of MB.
-    for (const { buffer } of buffers) buffer.detached || buffer.transfer?.(0);
+    buffers.forEach(free); // they are this worker's own copies
   }
 }
 
