@@ -14,7 +14,8 @@ import numpy as np
 from leafseg_core import outline
 from leafseg_core.imaging.photo import Photo, as_photo
 from leafseg_core.outline import Doubt, Leaf, Segmentation
-from leafseg_core.outline.strokes import Stroke, paint
+from leafseg_core.outline.result import Method
+from leafseg_core.outline.strokes import Stroke
 
 if TYPE_CHECKING:
     from leafseg_core.leaflets import Structure
@@ -30,6 +31,7 @@ EditsJson = NewType("EditsJson", dict[str, Any])  # `Edits` as the page keeps th
 REDOES: Mapping[str, Stage] = {
     "strokes": "outline",
     "taps": "outline",
+    "method": "outline",
     "leaflets": "leaflets",
     "scale": "traits",
     "traits": "traits",
@@ -41,17 +43,25 @@ class Edits:
     """All that a user has said about one photo. Each later stage reads its own part, which is JSON."""
 
     strokes: list[Stroke] | np.ndarray = field(default_factory=list)  # as drawn, or already painted
-    taps: Sequence[Sequence[float]] = ()
+    taps: Sequence[list[float]] = ()  # see `outline.taps`
     leaflets: Mapping[str, Any] | None = None
     scale: Mapping[str, Any] | None = None
     traits: Mapping[str, Any] | None = None
+    method: Method = "networks"
 
     @staticmethod
     def from_json(edits: Mapping[str, Any]) -> Edits:
         """From the object that the page keeps and a notebook stores. Every key may be absent."""
         strokes = [Stroke(each["points"], each["radius"], each["is_leaf"]) for each in edits.get("strokes") or ()]
         taps = tuple(edits.get("taps") or ())
-        return Edits(strokes, taps, edits.get("leaflets"), edits.get("scale"), edits.get("traits"))
+        return Edits(
+            strokes,
+            taps,
+            edits.get("leaflets"),
+            edits.get("scale"),
+            edits.get("traits"),
+            edits.get("method") or "networks",
+        )
 
     def redoes(self, stage: Stage, earlier: Edits) -> bool:
         """Whether these differ from the `earlier` edits in a field for which `REDOES` names `stage`."""
@@ -94,8 +104,18 @@ class Analysis:
     @property
     def warnings(self) -> tuple[Doubt, ...]:
         of_scale = self.scaling.warnings if self.scaling else ()
-        of_traits = (doubt for found in self.leaves if found.traits for doubt in found.traits.warnings)
-        return tuple(dict.fromkeys((*self.segmentation.warnings, *of_scale, *of_traits)))
+        of_traits = (
+            replace(doubt, leaf=found.leaf) for found in self.leaves if found.traits for doubt in found.traits.warnings
+        )
+        about = {None, *(found.leaf for found in self.leaves)}
+        doubts = (*self.segmentation.warnings, *of_scale, *of_traits)
+        return tuple(dict.fromkeys(doubt for doubt in doubts if doubt.leaf in about))
+
+    @property
+    def set_aside(self) -> tuple[Leaf, ...]:
+        """What was not taken for a leaf, and what turned out to be the scale's marks or to lie off its sheet."""
+        kept = {found.leaf for found in self.leaves}
+        return (*self.segmentation.set_aside, *(leaf for leaf in self.segmentation.leaves if leaf not in kept))
 
     @property
     def mask(self) -> np.ndarray:
@@ -109,16 +129,17 @@ def analyze(
     scale: str | None = None,
     packs: Sequence[Pack] = (),
     *,
+    method: Method = "networks",
     skip: Literal["species"] | None = None,
 ) -> Analysis:
     """Outline, measure and name every leaf in an (H, W, 3) uint8 array or a Photo.
 
-    `strokes` is as for `segment`, and `scale` as the command's `--scale`, such as "dots:17".
+    `strokes` and `method` are as for `segment`, and `scale` as the command's `--scale`, such as "dots:17".
     `packs` take the place of the built-in species, and `skip="species"` names none.
     """
     if skip not in (None, "species"):
         raise ValueError(f"Only 'species' can be skipped, not {skip!r}.")
-    edits = Edits([] if strokes is None else strokes, scale=scale_edits(scale))
+    edits = Edits([] if strokes is None else strokes, method=method, scale=scale_edits(scale))
     return advance(as_photo(photo), edits, "traits" if skip else "species", packs)
 
 
@@ -145,11 +166,9 @@ def advance(
 def _segmentation(photo: Photo, edits: Edits, previous: Analysis | None) -> Segmentation:
     if previous and not edits.redoes("outline", previous.edits):
         return previous.segmentation
-    strokes = edits.strokes
-    painted = strokes if isinstance(strokes, np.ndarray) else paint(strokes, photo) if strokes else None
-    if previous:
-        return outline.correct(previous.segmentation, painted, edits.taps)
-    return outline.segment(photo, painted, edits.taps)
+    if previous and previous.edits.method == edits.method:
+        return outline.correct(previous.segmentation, edits.strokes, edits.taps)
+    return outline.segment(photo, edits.strokes, edits.taps, edits.method)
 
 
 def _scaling(segmentation: Segmentation, edits: Edits, previous: Analysis | None) -> Scaling:

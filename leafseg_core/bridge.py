@@ -24,6 +24,7 @@ from leafseg_core.outline.aiming import while_aiming
 
 if TYPE_CHECKING:
     from leafseg_core.export.leaflets import FrameJson
+    from leafseg_core.export.method_steps import StepName
     from leafseg_core.export.notebook import Export, Kind, Pictures, UserFile
     from leafseg_core.export.positions import PositionJson
     from leafseg_core.export.teaching import CatalogueJson, DrawingsJson, TaughtTree
@@ -78,6 +79,11 @@ class Bridge:
         """The outline of one frame of the live view."""
         analysis = advance(as_photo(_rgb(rgba, columns)), Edits(), "outline")
         return self._writer.write(replace(analysis, segmentation=while_aiming(analysis.segmentation)))
+
+    def method_step(self, key: int, step: StepName) -> bytes:
+        from leafseg_core.export.method_steps import step_picture
+
+        return step_picture(self._photos[key], step)
 
     def outline_file(self, key: int) -> str:
         return outline_svg(result_json(self._analyses[key]))

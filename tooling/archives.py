@@ -23,7 +23,7 @@ UNUSED_NUMPY = re.compile(
 ONLY_DOCSTRINGS = ["numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py"]
 NOT_FOR_THE_BROWSER = re.compile(r"leafseg_core/(desktop|research)/|.*\.(md|typed)$")
 FOR_TABLES = ("xlsxwriter", "openpyxl", "et_xmlfile", "charset_normalizer")
-AFTER_FIRST_OUTLINE = re.compile(r"leafseg_core/models/species")
+AFTER_FIRST_OUTLINE = re.compile(r"leafseg_core/models/(species|outline-outdoors|outline-touching)")
 
 
 def python_archives() -> dict[str, Path]:

@@ -11,6 +11,7 @@ from leafseg_core.imaging.photo import Photo
 from leafseg_core.outline.pyramid import pack
 
 LONG_SIDE = 1200
+SET_ASIDE = "#9aa0b4"
 LEAF, HOLE, LEAFLET, SCALE = "#ff1fb4", "#00d5ff", "#ffe600", "#0057ff"
 
 
@@ -27,6 +28,8 @@ def overlay_jpeg(photo: Photo, result: Json) -> bytes:
         for points in filter(None, [result["scale_marks"], *result["scale_objects"]]):
             ring(points, SCALE, 2)
         draw.text((8, 8), result["scale"], "white", font_size=18, stroke_width=2, stroke_fill="black")
+    for points in result.get("set_aside", ()):
+        ring(points, SET_ASIDE, 1)
     for number, leaf in enumerate(result["leaves"], 1):
         if len(leaf.get("leaflets", ())) > 1:
             for leaflet in leaf["leaflets"]:
@@ -35,9 +38,15 @@ def overlay_jpeg(photo: Photo, result: Json) -> bytes:
         for hole in leaf["holes"]:
             ring(hole, HOLE, 1)
         if len(result["leaves"]) > 1:
-            x, y = np.mean(leaf["outline"], axis=0) * zoom
-            draw.text((x, y), str(number), "white", anchor="mm", font_size=28, stroke_width=3, stroke_fill="black")
+            _number(draw, np.array(leaf["outline"]) * zoom, number)
 
     file = io.BytesIO()
     picture.save(file, "JPEG", quality=85)
     return file.getvalue()
+
+
+def _number(draw: ImageDraw.ImageDraw, outline: np.ndarray, number: int) -> None:
+    """In the middle of a leaf, or above one that it would hide."""
+    (x, y), breadth = outline.mean(axis=0), np.ptp(outline, axis=0).min()
+    place, anchor, size = ((x, y), "mm", 28) if breadth > 90 else ((x, outline[:, 1].min() - 2), "ms", 11)
+    draw.text(place, str(number), "white", anchor=anchor, font_size=size, stroke_width=size // 9, stroke_fill="black")

@@ -33,6 +33,7 @@ class Methods:
         self._counts.update(
             photos=1,
             leaves=len(leaves),
+            by_the_paper=result.get("method") == "soares-jacobs",
             warned=bool(result["warnings"]),
             corrected_photos=is_corrected(entry.get("edits")),
             corrected_leaves=sum(bool(leaf.get("corrected")) for leaf in leaves),
@@ -49,6 +50,8 @@ class Methods:
             f"We outlined and measured {_counted(counts['leaves'], 'leaf')} in {_counted(counts['photos'], 'image')} "
             f"with leafseg {' and '.join(self._versions)}.",
             counts["unread"] and f"A further {_counted(counts['unread'], 'image')} could not be analysed.",
+            counts["by_the_paper"]
+            and f"The method of Soares and Jacobs (2013) outlined {_counted(counts['by_the_paper'], 'image')}.",
             scales and f"The scale was: {scales}.",
             *(
                 f"{title}: {definitions[name][0].lower()}{definitions[name][1:].split('. ')[0].rstrip('.')}."

@@ -8,22 +8,27 @@ from weakref import WeakKeyDictionary
 from leafseg_core.analysis import Analysis, Findings
 from leafseg_core.export.columns import Json, Point, points_json
 from leafseg_core.outline import Leaf
+from leafseg_core.outline.result import Method
 from leafseg_core.version import VERSION
 
+_ROUGH_POINTS = 24
 _PartWriter = Callable[[Any], Mapping[str, object]]
 
 
 class WarningJson(TypedDict):
     code: str
     message: str
+    leaf: int | None  # its number, from 1; null if the warning is about the whole photo
 
 
 class PhotoJson(TypedDict):
     version: str
     width: int
     height: int
+    method: Method
     plain_background: bool
     warnings: list[WarningJson]
+    set_aside: list[list[Point]]  # a rough outline of each
 
 
 class OutlineJson(TypedDict):
@@ -71,12 +76,20 @@ def compact(value: object) -> str:
 
 
 def _photo_json(analysis: Analysis) -> Json:
+    numbers: dict[Leaf | None, int] = {found.leaf: number for number, found in enumerate(analysis.leaves, 1)}
     result: PhotoJson = {
         "version": VERSION,
         "width": analysis.photo.width,
         "height": analysis.photo.height,
+        "method": analysis.edits.method,
         "plain_background": bool(analysis.segmentation.plain_background),
-        "warnings": [{"code": doubt.code, "message": doubt.message} for doubt in analysis.warnings],
+        "warnings": [
+            {"code": doubt.code, "message": doubt.message, "leaf": numbers.get(doubt.leaf)}
+            for doubt in analysis.warnings
+        ],
+        "set_aside": [
+            points_json(thing.outline[:: len(thing.outline) // _ROUGH_POINTS + 1]) for thing in analysis.set_aside
+        ],
     }
     if analysis.scaling:
         from leafseg_core.export.scale import scale_json

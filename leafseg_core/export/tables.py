@@ -18,7 +18,12 @@ IDS = (
 )
 LEAF = Column("leaf", "", "The leaf's number in its photo, from the largest.", int)
 PHOTO = (
-    Column("warnings", "", "Codes of the doubts about the outline or the scale, between spaces.", str),
+    Column(
+        "warnings",
+        "",
+        "Codes of the doubts about the outline or the scale, between spaces. A leaf's row has its own and the photo's.",
+        str,
+    ),
     *scale.COLUMNS,
     Column("confirmed_species", "", "The species that the user confirmed in the notebook.", str),
     Column("notes", "", "The user's notes.", str),
@@ -32,6 +37,7 @@ PHOTO = (
 )
 READING = (
     Column("leaves", "", "The number of leaves found. Empty if the photo was not analysed.", int),
+    Column("set_aside", "", "The number of other things that were not taken for leaves.", int),
     Column("width", "px", "The upright photo's width.", int),
     Column("height", "px", "The upright photo's height.", int),
     Column("error", "", "Why the photo was not analysed.", str),
@@ -63,15 +69,30 @@ def _photo(entry: Json) -> Json:
         **entry,
         **(entry.get("location") or {}),
         **result,
-        "warnings": " ".join(warning["code"] for warning in result.get("warnings", ())),
+        "warnings": _codes(result.get("warnings", ())),
+        "set_aside": len(result["set_aside"]) if "set_aside" in result else None,
         "leaves": len(result["leaves"]) if result else None,
         "corrected": positions.is_corrected(entry.get("edits")),
     }
 
 
+def _codes(warnings: Iterable[Json]) -> str:
+    return " ".join(dict.fromkeys(warning["code"] for warning in warnings))
+
+
 def _leaves(entry: Json) -> list[Json]:
     photo, leaves = _photo(entry), (entry.get("result") or {}).get("leaves", ())
-    return [{**photo, **leaf, **species.cells(leaf), "leaf": number} for number, leaf in enumerate(leaves, 1)]
+    warnings = (entry.get("result") or {}).get("warnings", ())
+    return [
+        {
+            **photo,
+            **leaf,
+            **species.cells(leaf),
+            "leaf": number,
+            "warnings": _codes(each for each in warnings if each.get("leaf") in (None, number)),
+        }
+        for number, leaf in enumerate(leaves, 1)
+    ]
 
 
 def _leaflets(entry: Json) -> list[Json]:

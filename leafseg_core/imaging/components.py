@@ -52,6 +52,19 @@ class Components:
         along = (runs.stop - runs.start) * ((runs.row == 0) | (runs.row == height - 1))
         return self.total(along + (runs.start == 0) + (runs.stop == width))
 
+    def only(self, keep: np.ndarray) -> "Components":
+        """The components for which `keep` is true, numbered anew."""
+        is_kept = keep[self.owner]
+        return Components(self.runs[is_kept], (np.cumsum(keep) - 1)[self.owner[is_kept]], int(np.count_nonzero(keep)))
+
+    def pixels(self, keep: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The component, row and column of every pixel, or of those of some components."""
+        runs, owner = (
+            (self.runs, self.owner) if keep is None else (self.runs[keep[self.owner]], self.owner[keep[self.owner]])
+        )
+        run, columns = ranges(runs.start, runs.stop - runs.start)
+        return owner[run], runs.row[run], columns
+
     def mask(self, keep: np.ndarray) -> np.ndarray:
         """The mask of the components for which `keep` is true."""
         return self.runs[keep[self.owner]].paint()

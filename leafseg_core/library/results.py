@@ -105,7 +105,7 @@ class SegmentationResult(_Views, Segmentation):
     source: Source = field(kw_only=True)
 
     def _analysis(self) -> Analysis:
-        return Analysis(self, None, tuple(map(Findings, self.leaves)), Edits(), ())
+        return Analysis(self, None, tuple(map(Findings, self.leaves)), Edits(method=self.history.method), ())
 
 
 @dataclass(frozen=True, eq=False, repr=False)

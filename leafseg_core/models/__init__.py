@@ -16,6 +16,8 @@ Weights = Mapping[str, np.ndarray]
 
 @cache
 def load_weights(name: str) -> Weights:
+    if not (MODELS / name).exists():  # the page then waits for its second download, and tries again
+        raise ValueError(f"Not yet downloaded, or not installed: {name}")
     return read_arrays(MODELS / name)
 
 

@@ -1,118 +1,98 @@
-"""The outline stage from end to end: evidence, corrections, pieces, leaves, doubts."""
+"""The outline stage from end to end: evidence, corrections, leaves and warnings."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 
-from leafseg_core.imaging.components import Components, find_components
 from leafseg_core.imaging.photo import Photo, as_photo
-from leafseg_core.imaging.resize import resize
-from leafseg_core.outline import doubts
-from leafseg_core.outline.choosing import choose_leaves, draw_leaf, piece_at
-from leafseg_core.outline.corrections import apply_marks
-from leafseg_core.outline.evidence import Evidence, weigh
-from leafseg_core.outline.joining import join_pieces
-from leafseg_core.outline.natural import find_among_foliage
-from leafseg_core.outline.refine import MARKED, UNIT, quantise
-from leafseg_core.outline.result import Leaf, Segmentation
-from leafseg_core.outline.stalks import missed_stalks
-from leafseg_core.outline.strokes import LEAF, at_size
+from leafseg_core.models import load_weights
+from leafseg_core.outline import coarse, doubts
+from leafseg_core.outline.corrections import History, corrected
+from leafseg_core.outline.evidence import Evidence, Steps
+from leafseg_core.outline.frame import canonical_pyramid
+from leafseg_core.outline.outdoors import outline_main_leaf
+from leafseg_core.outline.result import Leaf, Method, Segmentation
+from leafseg_core.outline.strokes import Strokes, marks_of
+from leafseg_core.outline.surface import outline_on_surface
+from leafseg_core.outline.taps import Taps, sorted_by_taps, tapped
+from leafseg_core.outline.tracing import trace_leaves
 
-Taps = Sequence[Sequence[float]]
-Gathered = tuple[Components, np.ndarray]
-_STALK = 2 * UNIT  # log-odds that the cut cannot overturn
-_FOLIAGE_EDGE = 8  # log-odds from one side of that mask's edge to the other
+_EVERY_STEP = Steps()
 
 
-def segment(photo: np.ndarray | Photo, strokes: np.ndarray | None = None, taps: Taps = ()) -> Segmentation:
-    """Outline every leaf in an upright sRGB photo: an (H, W, 3) uint8 array, or a `Photo`.
+def segment(
+    photo: np.ndarray | Photo,
+    strokes: Strokes = None,
+    taps: Taps = (),
+    method: Method = "networks",
+    steps: Steps = _EVERY_STEP,
+) -> Segmentation:
+    """Outline the leaves in an upright sRGB photo: an (H, W, 3) uint8 array, or a `Photo`.
 
-    `strokes` is an array of the photo's aspect: 1 marks leaf, -1 marks not leaf, and both are always obeyed.
-    Each (x, y) of `taps` drops the leaf that is there, or adds the one that was left out.
+    Every leaf that lies on a surface is a result; outdoors only the main one is.
+    `strokes` is an array of the photo's aspect, in which 1 marks leaf and -1 not leaf, or a list of `Stroke`.
+    Each (x, y) of `taps` drops the leaf that is there or adds the one that was left out; outdoors it picks the leaf.
     """
     photo = as_photo(photo)
-    return _outline(photo, *_first_look(photo), strokes, taps)
+    evidence = _evidence(photo, method, steps)
+    return _result(photo, History(method, evidence, (), (), evidence), strokes, taps)
 
 
-def correct(segmentation: Segmentation, strokes: np.ndarray | None = None, taps: Taps = ()) -> Segmentation:
+def correct(segmentation: Segmentation, strokes: Strokes = None, taps: Taps = ()) -> Segmentation:
     """What `segment` gives for the same photo with these corrections in place of any earlier ones, but sooner.
 
     A leaf that they leave as it was stays the same object, so that later stages can keep their work on it.
     """
-    corrected = _outline(segmentation.photo, segmentation.evidence, None, strokes, taps)
+    found = _result(segmentation.photo, segmentation.history, strokes, taps)
     earlier = {_points_of(leaf): leaf for leaf in segmentation.leaves}
-    return replace(corrected, leaves=tuple(earlier.get(_points_of(leaf), leaf) for leaf in corrected.leaves))
+    same = {leaf: earlier.get(_points_of(leaf), leaf) for leaf in found.leaves}
+    warnings = tuple(replace(doubt, leaf=doubt.leaf and same[doubt.leaf]) for doubt in found.warnings)
+    return replace(found, leaves=tuple(same.values()), warnings=warnings)
+
+
+def _evidence(photo: Photo, method: Method, steps: Steps) -> Evidence:
+    if method not in get_args(Method):
+        raise ValueError(f"The method must be one of {', '.join(get_args(Method))}, not {method!r}.")
+    frame, levels = canonical_pyramid(photo)
+    if method == "soares-jacobs":
+        from leafseg_core.outline.paper.evidence import outline_by_paper
+
+        return outline_by_paper(photo, frame, levels)
+    context, is_outdoors = coarse.look(levels, load_weights(coarse.MODEL))
+    if is_outdoors > 0:
+        return outline_main_leaf(frame, levels, [], steps)
+    return outline_on_surface(frame, levels, context, steps)
+
+
+def _result(photo: Photo, history: History, strokes: Strokes, taps: Taps) -> Segmentation:
+    frame, long_side = history.first.frame, max(photo.width, photo.height)
+    taps = [tap for tap in taps if 0 <= tap[0] < photo.width and 0 <= tap[1] < photo.height]
+    marks = marks_of(strokes, frame)
+    seeds: Taps
+    if history.first.is_outdoors:
+        seeds, taps = taps, []
+    else:
+        seeds = _on_nothing(corrected(history, marks, ()).latest, taps, long_side) if taps else []
+        taps = [[*tap[:2], 1] if tap in seeds else tap for tap in taps]
+    history = corrected(
+        history, marks, tuple(tuple(frame.from_photo(np.array(tap[:2], float)).tolist()) for tap in seeds)
+    )
+    evidence = history.latest
+    traced = trace_leaves(evidence.pieces, evidence.log_odds, frame)
+    leaves, set_aside = (
+        sorted(part, key=lambda leaf: -leaf.area_px)
+        for part in sorted_by_taps(traced, evidence.set_aside, taps, long_side)
+    )
+    confirmed = [tapped(leaves, tap, long_side) for tap in taps]
+    warnings = doubts.find_doubts(evidence, leaves, traced, [leaf for leaf in confirmed if leaf])
+    return Segmentation(photo, tuple(leaves), warnings, not evidence.is_outdoors, history, tuple(set_aside))
+
+
+def _on_nothing(evidence: Evidence, taps: Taps, long_side: int) -> Taps:
+    things = [*trace_leaves(evidence.pieces, evidence.log_odds, evidence.frame), *evidence.set_aside]
+    return [tap for tap in taps if list(tap[2:]) != [0] and not tapped(things, tap, long_side)]
 
 
 def _points_of(leaf: Leaf) -> bytes:
     return np.concatenate(leaf.rings).tobytes()
-
-
-def _first_look(photo: Photo) -> tuple[Evidence, Gathered]:
-    """The evidence with any missed stalks put in, and its pieces."""
-    evidence = weigh(photo.rgb)
-    gathered = _gather(evidence, evidence.log_odds, evidence.mask)
-    stalks = missed_stalks(evidence, *gathered)
-    if stalks is None:
-        return evidence, gathered
-    log_odds = np.where(stalks & ~evidence.mask, np.int8(_STALK), evidence.log_odds)
-    evidence = replace(evidence, log_odds=log_odds, mask=evidence.mask | stalks)
-    return evidence, _gather(evidence, log_odds, evidence.mask)
-
-
-def _outline(
-    photo: Photo, evidence: Evidence, gathered: Gathered | None, strokes: np.ndarray | None, taps: Taps
-) -> Segmentation:
-    is_plain = evidence.survey.is_plain
-    zoom = np.array([photo.width, photo.height]) / evidence.mask.shape[::-1]
-    points = (np.array(taps, float).reshape(-1, 2) / zoom).tolist()
-    marks = None if strokes is None or not strokes.any() else at_size(strokes, evidence.mask.shape)
-    among_foliage = not is_plain and marks is not None and bool((marks == LEAF).any())
-    hints = [] if among_foliage else _taps_on_nothing(evidence.mask, points)
-    log_odds, mask = evidence.log_odds, evidence.mask
-    if marks is not None and among_foliage:
-        (log_odds, mask), gathered = _follow_strokes(photo, marks), None
-    elif marks is not None or hints:
-        (log_odds, mask), gathered = apply_marks(evidence, marks, hints), None
-
-    pieces, is_leaf = gathered or _gather(evidence, log_odds, mask, among_foliage)
-    chosen = np.flatnonzero(_toggled(pieces, is_leaf, hints, points))
-    drawn = (draw_leaf(pieces.runs[pieces.owner == piece], evidence, log_odds, zoom) for piece in chosen)
-    leaves = tuple(sorted(drawn, key=lambda leaf: -leaf.area_px))
-    is_corrected = marks is not None or bool(points)
-    warnings = doubts.find_doubts(evidence, leaves, zoom, is_corrected) if is_plain or among_foliage else (doubts.BUSY,)
-    return Segmentation(photo, leaves, warnings, is_plain, evidence)
-
-
-def _gather(evidence: Evidence, log_odds: np.ndarray, mask: np.ndarray, among_foliage: bool = False) -> Gathered:
-    """The mask's pieces once those of one leaf are joined, and which of them are leaves."""
-    pieces = find_components(mask)
-    joined = join_pieces(pieces, mask, log_odds, evidence.levels[-1], among_foliage) if pieces.count > 1 else None
-    if joined is not None:
-        pieces = find_components(joined)
-    return pieces, choose_leaves(pieces, log_odds, evidence.survey)
-
-
-def _follow_strokes(photo: Photo, marks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """With no sheet the evidence is of no use, and the strokes alone say which leaf is meant."""
-    found = find_among_foliage(photo.rgb, marks)
-    log_odds = quantise(_FOLIAGE_EDGE * (resize(found, marks.shape) - 0.5))
-    log_odds[marks != 0] = marks[marks != 0] * MARKED
-    return log_odds, log_odds > 0
-
-
-def _taps_on_nothing(mask: np.ndarray, points: list[list[float]]) -> list[list[float]]:
-    if not points:
-        return []
-    (height, width), pieces = mask.shape, find_components(mask)
-    return [[x, y] for x, y in points if 0 <= x < width and 0 <= y < height and piece_at(pieces, (x, y)) is None]
-
-
-def _toggled(pieces: Components, is_leaf: np.ndarray, hints: Taps, points: Taps) -> np.ndarray:
-    """What a hint brought up starts as no leaf, so that the tap which gave the hint adds it."""
-    is_leaf[[piece for point in hints if (piece := piece_at(pieces, point)) is not None]] = False
-    for point in points:
-        if (piece := piece_at(pieces, point)) is not None:
-            is_leaf[piece] ^= True
-    return is_leaf

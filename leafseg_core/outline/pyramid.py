@@ -3,18 +3,18 @@
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-_COARSEST_SIDE = 140  # the coarsest level's long side is at most this
-_SMALLEST_PHOTO = 256  # below this, the survey would see too few cells
+_COARSEST_SIDE = 160  # the coarsest level's long side is at most this
+_SMALLEST_PHOTO = 256  # below this, the first look would see too few cells
 _BAND = 64  # rows at a time, which stay in the processor's cache
 
 
-def build_pyramid(rgb: np.ndarray) -> list[np.ndarray]:
-    """Levels from the coarsest to the finest, at least three. A thumbnail is enlarged to give that many."""
-    levels = [pack(rgb)]
+def build_pyramid(pixels: np.ndarray) -> list[np.ndarray]:
+    """From packed pixels, at least three levels, the coarsest first. A thumbnail is enlarged to give that many."""
+    levels = [pixels]
     while max(levels[0].shape) < _SMALLEST_PHOTO:
         levels[0] = levels[0].repeat(2, 0).repeat(2, 1)
     while max(levels[0].shape) > _COARSEST_SIDE or len(levels) < 3:
-        levels.insert(0, _halve(levels[0]))
+        levels.insert(0, halve(levels[0]))
     return levels
 
 
@@ -65,7 +65,7 @@ def whole_cells(image: np.ndarray, side: int) -> np.ndarray:
     return image
 
 
-def _halve(level: np.ndarray) -> np.ndarray:
+def halve(level: np.ndarray) -> np.ndarray:
     bands = range(0, len(level), _BAND)
     return np.concatenate([_halve_band(level[top : top + _BAND]) for top in bands])
 

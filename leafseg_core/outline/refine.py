@@ -9,20 +9,43 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from leafseg_core import nn
 from leafseg_core.imaging.morphology import dilate, erode
+from leafseg_core.imaging.resize import resize
 from leafseg_core.models import Weights
-from leafseg_core.nn import matmul
+from leafseg_core.outline.coarse import CELL, Context
 from leafseg_core.outline.pyramid import green, planes
-from leafseg_core.outline.survey import CELL, Survey
 
+MODEL = "outline-refine.npz"
 UNIT = 12
 SURE = 120  # never in doubt
 MARKED = 127  # set by a stroke
-STEPS = 3  # networks: one for the first doubling, one for the second, one for all later ones
-_DOUBT_BELOW = (4.2, 3.6, 3.0)  # log-odds; lower at finer steps, where a stalk fills more of a pixel
+
+
+@dataclass(frozen=True)
+class Refiner:
+    """One of the networks: narrower where there are more pixels to split."""
+
+    name: str
+    widths: tuple[int, int]
+    doubt_below: float  # log-odds; lower at finer steps, where a stalk fills more of a pixel
+    seeks_lines: bool = False
+
+    def __call__(self, net: nn.Layers, features: nn.Tensor) -> nn.Tensor:
+        for depth, width in enumerate(self.widths):
+            features = net.conv(f"{self.name}.{depth}", features, width, 1, "relu")
+        return net.conv(f"{self.name}.out", features, len(_CHILDREN), norm=False)
+
+
+FIRST, MIDDLE, LAST = (
+    Refiner("first", (64, 32), 4.2, True),
+    Refiner("middle", (48, 24), 3.6),
+    Refiner("last", (32, 16), 3),
+)
+FIRST_OUTDOORS, LATER_OUTDOORS = Refiner("first", (64, 32), 3), Refiner("later", (48, 24), 3)
+FEATURES = 82
 _LINE_BELOW = 7.5
-# For each pixel of the level's long side. They bound the time: room for a sheet full of leaves, and less for a hedge.
-_MOST_SPLITS, _MOST_BUSY_SPLITS = 90, 22
+_MOST_SPLITS = 0.45  # of a level's pixels. It bounds the time, and leaves room for a sheet full of leaves
 _EIGHT_SURE = np.array([SURE, -SURE], np.int8).repeat(8).view(np.uint64)
 _BATCH = 2048  # keeps a batch in the processor's cache, and the browser's heap small
 
@@ -39,16 +62,13 @@ class Step:
 
     number: int
     levels: list[np.ndarray]
-    survey: Survey
+    context: Context
     log_odds: np.ndarray
-
-    @property
-    def network(self) -> int:
-        return min(self.number, STEPS - 1)
+    refiner: Refiner
 
     def doubtful(self) -> tuple[np.ndarray, np.ndarray]:
         """The rows and columns to split: unsure pixels, sure ones that meet their opposite, and at first thin lines."""
-        log_odds, limit = self.log_odds, int(_DOUBT_BELOW[self.network] * UNIT)
+        log_odds, limit = self.log_odds, int(self.refiner.doubt_below * UNIT)
         pixels, values = unsettled(log_odds)
         is_sure = np.abs(values) >= limit
         rows, columns = np.divmod(pixels[is_sure], log_odds.shape[1])
@@ -57,24 +77,24 @@ class Step:
         clashes = ((others > 0) != (values[is_sure] > 0)) & (np.abs(others) >= limit)
         split = np.zeros(log_odds.shape, bool)
         split.put(np.concatenate([pixels[~is_sure], pixels[is_sure][clashes.any(axis=0)], beside[clashes]]), True)
-        if self.number == 0:
+        if self.refiner.seeks_lines:
             split |= (np.abs(log_odds) < int(_LINE_BELOW * UNIT)) & _thin_lines(green(self.levels[0]))
         pixels = np.flatnonzero(split)
-        most = (_MOST_SPLITS if self.survey.is_plain else _MOST_BUSY_SPLITS) * max(log_odds.shape)
+        most = int(_MOST_SPLITS * log_odds.size)
         if len(pixels) > most:
             pixels = pixels[np.argsort(np.abs(log_odds.take(pixels)), kind="stable")[:most]]
         return np.divmod(pixels, log_odds.shape[1])
 
     def features(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """(features, pixels): colours at both levels against the local paper, the map so far, and the survey."""
+        """(features, pixels): colours at both levels against the local paper, the map so far, and the context."""
         coarse, fine = self.levels[self.number : self.number + 2]
         cell_side = CELL << self.number
-        cells = rows // cell_side * self.survey.classes.shape[2] + columns // cell_side
+        cells = rows // cell_side * self.context.classes.shape[2] + columns // cell_side
         leaf, paper, classes = (
             values.reshape(3, -1).take(cells, axis=1)
-            for values in (self.survey.leaf_colour, self.survey.paper_colour, self.survey.classes)
+            for values in (self.context.leaf_colour, self.context.background_colour, self.context.classes)
         )
-        around = _indices(coarse.shape, rows, columns, _AROUND)
+        around = neighbours(coarse.shape, rows, columns)
         pixels = np.concatenate(
             [fine.take(_indices(fine.shape, 2 * rows, 2 * columns, _PATCH)), coarse.take(around[:8])]
         )
@@ -96,6 +116,12 @@ class Step:
         """(4, pixels) flat indices into the next level."""
         return _indices(self.levels[self.number + 1].shape, 2 * rows, 2 * columns, _CHILDREN)
 
+    def enlarged(self) -> np.ndarray:
+        """The next level's map by interpolation alone."""
+        rows, columns = self.levels[self.number + 1].shape
+        doubled_shape = 2 * len(self.log_odds), 2 * self.log_odds.shape[1]
+        return quantise(resize(self.log_odds / np.float32(UNIT), doubled_shape)[:rows, :columns])
+
     def refined(self, weights: Weights) -> np.ndarray:
         """The next level's map."""
         inherited = (self.log_odds > 0).view(np.int8) * np.int8(2 * SURE - 256) - np.int8(SURE)  # ±SURE, by wrapping
@@ -103,17 +129,9 @@ class Step:
         all_rows, all_columns = self.doubtful()
         for start in range(0, len(all_rows), _BATCH):
             rows, columns = all_rows[start : start + _BATCH], all_columns[start : start + _BATCH]
-            finer.put(self.children(rows, columns), quantise(self._predict(weights, self.features(rows, columns))))
+            predicted = nn.run(self.refiner, weights, self.features(rows, columns)[None, :, None])
+            finer.put(self.children(rows, columns), quantise(predicted[0, :, 0]))
         return finer
-
-    def _predict(self, weights: Weights, values: np.ndarray) -> np.ndarray:
-        for layer in range(3):
-            name = f"{self.network}.{layer}"
-            values = matmul(weights[name], values)
-            values += weights[f"{name}.bias"][:, None]
-            if layer < 2:
-                np.maximum(values, 0, out=values)
-        return values
 
 
 def unsettled(log_odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -128,7 +146,7 @@ def unsettled(log_odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _thin_lines(grey: np.ndarray) -> np.ndarray:
-    """Pixels darker or brighter than those on both sides. The survey can all but miss a stalk that fills so little."""
+    """Pixels darker or brighter than those on both sides. The first look can all but miss so thin a stalk."""
     return erode(dilate(grey)) - dilate(erode(grey)) > 0.06 * grey + 3
 
 
@@ -141,6 +159,11 @@ def doubled(values: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     """An int8 image with each value repeated 2 by 2, cut to `shape`."""
     pairs = (values.view(np.uint8) * np.uint16(257)).view(np.int8)  # far quicker than `repeat` along rows
     return pairs[:, : shape[1]].repeat(2, axis=0)[: shape[0]]
+
+
+def neighbours(shape: tuple[int, ...], rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """(9, pixels) flat indices of the eight pixels round each, then of itself."""
+    return _indices(shape, rows, columns, _AROUND)
 
 
 def _indices(shape: tuple[int, ...], rows: np.ndarray, columns: np.ndarray, offsets: np.ndarray) -> np.ndarray:

@@ -1,8 +1,7 @@
 """What the outline stage returns. Points are (x, y) in the upright photo's own pixels."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -10,15 +9,9 @@ from leafseg_core.imaging import polygons
 from leafseg_core.imaging.photo import Photo
 
 if TYPE_CHECKING:
-    from leafseg_core.outline.evidence import Evidence
+    from leafseg_core.outline.corrections import History
 
-
-@dataclass(frozen=True)
-class Doubt:
-    """A reason to distrust a result. The message says what to do about it."""
-
-    code: str
-    message: str
+Method = Literal["networks", "soares-jacobs"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,16 +27,26 @@ class Leaf:
         return (self.outline, *self.holes)
 
 
+@dataclass(frozen=True)
+class Doubt:
+    """A warning: a reason to distrust one leaf, or with no `leaf` the whole photo. The message says what to do."""
+
+    code: str
+    message: str
+    leaf: Leaf | None = field(default=None, repr=False)
+
+
 @dataclass(frozen=True, eq=False)
 class Segmentation:
     photo: Photo
     leaves: tuple[Leaf, ...]  # largest first
     warnings: tuple[Doubt, ...]
-    plain_background: bool
-    evidence: "Evidence" = field(repr=False)  # before any correction, so that `correct` need not look again
+    plain_background: bool  # False outdoors, where only the main leaf is a result
+    history: "History" = field(repr=False)  # so that `correct` need not look again
+    set_aside: tuple[Leaf, ...] = ()  # things that stand out from the background and were not taken for leaves
 
-    @cached_property
+    @property
     def mask(self) -> np.ndarray:
-        """True on every leaf, at the photo's full size."""
+        """True on every leaf, at the photo's full size. It is drawn anew each time."""
         rings = [ring for leaf in self.leaves for ring in leaf.rings]
         return polygons.fill(rings, (self.photo.height, self.photo.width))

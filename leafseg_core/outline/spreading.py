@@ -7,6 +7,7 @@ import numpy as np
 from leafseg_core.imaging.components import label
 from leafseg_core.imaging.morphology import dilate, erode
 from leafseg_core.outline.evidence import Evidence
+from leafseg_core.outline.intent import unlikeness
 from leafseg_core.outline.pyramid import planes
 from leafseg_core.outline.refine import SURE, doubled, quantise
 
@@ -15,6 +16,7 @@ _REACH = 0.3  # of the photo's long side
 _SWATCHES = 4
 _TOLERANCES = (2.2, 1.1, 0.55)  # in square roots of levels: 1 is about 16 levels on paper and 8 on a dark leaf
 _CLEAR_EDGE = 0.6  # the change over three pixels that makes an edge
+_TISSUE = 1.4
 _MOST_LEAKY = 0.2  # share of a region's rim that may follow no edge
 
 Window = tuple[slice, slice]
@@ -49,8 +51,18 @@ def spread(evidence: Evidence, seeds: np.ndarray, is_leaf: bool) -> Spread | Non
             inner = around(*np.divmod(np.flatnonzero(region), region.shape[1]), 2)
             if _is_closed_in(region[inner], other_side[near][inner], distance[inner]):
                 corner = [factor * (outer.start + part.start) for outer, part in zip(near, inner, strict=True)]
-                return _at_full_size(evidence, region[inner], corner, factor, swatches, tolerance, is_leaf)
+                found = _at_full_size(evidence, region[inner], corner, factor, swatches, tolerance, is_leaf)
+                return found if is_leaf else _sparing_tissue(evidence, found, seeds)
     return None
+
+
+def _sparing_tissue(evidence: Evidence, found: Spread, seeds: np.ndarray) -> Spread:
+    """Without what is much less like the background than the seeds are: the stalk that lies in a shadow."""
+    rows, columns = np.nonzero((found.log_odds > 0) & evidence.mask[found.window])
+    pixels = (rows + found.window[0].start) * evidence.mask.shape[1] + columns + found.window[1].start
+    is_tissue = unlikeness(evidence, pixels) > _TISSUE * np.sort(unlikeness(evidence, seeds))[len(seeds) * 9 // 10]
+    found.log_odds[rows[is_tissue], columns[is_tissue]] = -SURE
+    return found
 
 
 def around(rows: np.ndarray, columns: np.ndarray, margin: int) -> Window:

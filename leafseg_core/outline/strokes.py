@@ -8,6 +8,7 @@ import numpy as np
 
 from leafseg_core.imaging.photo import Photo
 from leafseg_core.imaging.resize import fit
+from leafseg_core.outline.frame import Frame
 
 LEAF, NOT_LEAF = 1, -1
 _FINEST_SIDE = 1200  # finer than a finger draws, even zoomed in
@@ -22,15 +23,48 @@ class Stroke:
     is_leaf: bool
 
 
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """The pixels under one stroke, as flat indices into the finest level."""
+
+    pixels: np.ndarray
+    is_leaf: bool
+
+
+Strokes = np.ndarray | Sequence[Stroke] | None  # painted, or in the order in which they were drawn
+
+
+def marks_of(strokes: Strokes, frame: Frame) -> list[Mark]:
+    """Painted strokes have no order: all that marks leaf comes first."""
+    if isinstance(strokes, np.ndarray):
+        upright = at_size(strokes, frame.shape[::-1] if frame.is_transposed else frame.shape)
+        marks = [Mark(np.flatnonzero(frame.turned(upright) == value), value == LEAF) for value in (LEAF, NOT_LEAF)]
+    else:
+        marks = [_mark_of(stroke, frame) for stroke in strokes or ()]
+    return [mark for mark in marks if len(mark.pixels)]
+
+
+def _mark_of(stroke: Stroke, frame: Frame) -> Mark:
+    under = np.zeros(frame.shape, bool)
+    _paint_stroke(
+        under, frame.from_photo(np.array(stroke.points, float).reshape(-1, 2)), stroke.radius / frame.zoom[0], 1
+    )
+    return Mark(np.flatnonzero(under), stroke.is_leaf)
+
+
+def _paint_stroke(marks: np.ndarray, path: np.ndarray, radius: float, value: int) -> None:
+    points = path.tolist()
+    for start, end in pairwise(points * 2 if len(points) == 1 else points):
+        paint_line(marks, start, end, max(radius, 0.75), value)  # any thinner line would have gaps
+
+
 def paint(strokes: Sequence[Stroke], photo: Photo) -> np.ndarray:
     """Later strokes cover earlier ones."""
     marks = np.zeros(fit(photo.rgb.shape, min(max(photo.rgb.shape[:2]), _FINEST_SIDE)), np.int8)
     zoom = np.array(marks.shape[::-1]) / (photo.width, photo.height)
     for stroke in strokes:
-        points = (np.array(stroke.points, float).reshape(-1, 2) * zoom).tolist()
-        radius = max(stroke.radius * float(zoom[0]), 0.75)  # any thinner line would have gaps
-        for start, end in pairwise(points * 2 if len(points) == 1 else points):
-            _paint_line(marks, start, end, radius, LEAF if stroke.is_leaf else NOT_LEAF)
+        path = np.array(stroke.points, float).reshape(-1, 2) * zoom
+        _paint_stroke(marks, path, stroke.radius * float(zoom[0]), LEAF if stroke.is_leaf else NOT_LEAF)
     return marks
 
 
@@ -41,7 +75,7 @@ def from_picture(rgb: np.ndarray) -> np.ndarray:
     return is_leaf.astype(np.int8) - is_not
 
 
-def _paint_line(marks: np.ndarray, start: list[float], end: list[float], radius: float, value: int) -> None:
+def paint_line(marks: np.ndarray, start: list[float], end: list[float], radius: float, value: int) -> None:
     (x0, y0), (x1, y1) = start, end
     left, top = max(0, int(min(x0, x1) - radius)), max(0, int(min(y0, y1) - radius))
     window = marks[top : max(0, int(max(y0, y1) + radius) + 1), left : max(0, int(max(x0, x1) + radius) + 1)]

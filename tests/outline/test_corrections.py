@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from leafseg_core.imaging.filters import blur
 from leafseg_core.outline import correct, segment
 from leafseg_core.outline.strokes import Stroke, at_size, from_picture, paint
 from tests.pictures import GREEN, blade, coverage, disc, leaf, line, overlap, photo
@@ -10,7 +11,7 @@ PLAIN = segment(photo((LEAF, GREEN)))
 
 
 def corrected(result, *strokes, taps=()):
-    return correct(result, paint(strokes, result.photo), taps)
+    return correct(result, strokes, taps)
 
 
 def test_a_short_stroke_removes_a_whole_wrong_region():
@@ -36,7 +37,7 @@ def test_a_stroke_that_slips_does_not_flood():
         assert np.count_nonzero(result.mask != PLAIN.mask) < 900
 
 
-def test_strokes_are_always_obeyed():
+def test_strokes_on_plain_paper_or_plain_leaf_are_obeyed():
     for number in range(8):
         points = [(90 + 67 * number, 60 + 53 * (number * 5 % 8)), (640 - 41 * number, 300)]
         marks = paint([Stroke(points, 3, True), Stroke([(350, 40 * number), (300, 500)], 3, False)], PLAIN.photo)
@@ -52,7 +53,7 @@ def test_a_stroke_across_a_leaf_splits_it():
 def test_correcting_equals_starting_over_and_can_be_undone():
     first, second = Stroke([(380, 120), (380, 220)], 4, False), Stroke([(200, 400), (300, 300)], 4, True)
     stepwise = corrected(corrected(PLAIN, first), first, second)
-    assert (stepwise.mask == segment(PLAIN.photo, paint([first, second], PLAIN.photo)).mask).all()
+    assert (stepwise.mask == segment(PLAIN.photo, [first, second]).mask).all()
     assert (correct(stepwise).mask == PLAIN.mask).all()
 
 
@@ -64,9 +65,42 @@ def test_a_tap_drops_a_leaf_and_another_brings_it_back():
 def test_a_tap_adds_what_was_left_out_but_not_bare_paper():
     grey = coverage([line((100, 450), (200, 450), 50)])
     first = segment(photo((grey, (40, 40, 45)), (LEAF, GREEN)))
-    assert len(first.leaves) == 1
+    assert (len(first.leaves), len(first.set_aside)) == (1, 1)
     assert correct(first, taps=[(150, 450)]).leaves[1].area_px == pytest.approx(grey.sum(), rel=0.05)
     assert (correct(first, taps=[(600, 450), (-5, 9000)]).mask == first.mask).all()
+
+
+def test_a_tap_that_says_which_way_it_goes_changes_nothing_that_is_already_so():
+    assert len(correct(PLAIN, taps=[(380, 260, 1)]).leaves) == 1
+    dropped = correct(PLAIN, taps=[(380, 260, 0), (380, 260, 0)])
+    assert (dropped.leaves, len(dropped.set_aside)) == ((), 1)
+
+
+def test_a_finger_along_a_missed_stalk_takes_the_stalk_alone():
+    path = [(385, 345), (385, 490)]
+    stalk = coverage([line((385, 320), path[1], 4)])
+    first = segment(photo((stalk, (120, 90, 60)), (LEAF, GREEN)))
+    without = corrected(first, Stroke(path, 9, is_leaf=False))
+    assert not without.mask[360:480, 385].any()
+    result = corrected(first, Stroke(path, 9, is_leaf=False), Stroke([(388, 340), (381, 490)], 13, is_leaf=True))
+    assert result.mask[360:480].sum(axis=1) == pytest.approx(4, abs=1.5)
+
+
+def test_taking_a_shadow_off_leaves_the_stalk_in_it():
+    shadow = coverage([line((110, 316), (215, 294), 22)])
+    first = segment(photo((shadow, (120, 120, 122)), (LEAF, GREEN)))
+    flooded = corrected(first, *[Stroke([(115, 315 + shift), (205, 296 + shift)], 4, True) for shift in (-6, 0, 6)] * 2)
+    assert flooded.mask[316, 150]
+    strokes = [*[Stroke([(115, 315 + shift), (205, 296 + shift)], 4, True) for shift in (-6, 0, 6)] * 2]
+    result = corrected(first, *strokes, Stroke([(105, 318), (205, 297)], 14, is_leaf=False))
+    assert (result.mask[316, 150], result.mask[304, 150], len(result.leaves)) == (False, True, 1)
+
+
+def test_a_warning_stays_while_its_cause_does():
+    shaded = segment(photo((LEAF, GREEN), light=1 - 0.7 * blur(coverage([disc((600, 500), 350)]), 3)))
+    elsewhere = corrected(shaded, Stroke([(40, 40), (90, 60)], 5, is_leaf=False))
+    assert "shadow" in [doubt.code for doubt in shaded.warnings]
+    assert elsewhere.warnings == shaded.warnings
 
 
 def test_strokes_from_a_picture():

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -7,9 +5,8 @@ from leafseg_core import segment
 from leafseg_core.imaging import polygons
 from leafseg_core.imaging.filters import blur
 from leafseg_core.imaging.photo import Photo
-from leafseg_core.imaging.resize import resize
-from leafseg_core.outline.doubts import DOUBTFUL, find_doubts
-from tests.pictures import GREEN, blade, coverage, disc, leaf, line, noise, overlap, photo
+from leafseg_core.outline.paper import segment_by_paper
+from tests.pictures import GREEN, blade, coverage, disc, leaf, line, overlap, photo
 
 LEAF = leaf()
 PLAIN = photo((LEAF, GREEN))
@@ -110,8 +107,9 @@ def test_forty_leaves_on_one_sheet_are_forty():
     assert codes(result) == []
 
 
-def test_a_crowded_sheet_says_so():
-    assert codes(segment(photo((rows_of_leaves(10, 6).astype(np.float32), GREEN)))) == ["crowded"]
+def test_two_hundred_leaves_are_two_hundred():
+    result = segment(photo((rows_of_leaves(20, 10).astype(np.float32), GREEN)))
+    assert (len(result.leaves), codes(result)) == (200, [])
 
 
 def test_a_slender_leaf_beside_a_broad_one_is_kept():
@@ -191,7 +189,6 @@ def test_blank_pictures_of_any_shape_say_no_leaf(shape):
         ("too-dark", photo((LEAF, GREEN), light=0.1)),
         ("blurred", blur(PLAIN, 5).astype(np.uint8)),
         ("shadow", photo((LEAF, GREEN), light=1 - 0.7 * blur(coverage([disc((600, 500), 350)]), 3))),
-        ("busy-background", resize((noise((60, 80, 1)) * (50, 70, 35) + (70, 100, 50)).astype(np.uint8), (525, 700))),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -199,8 +196,28 @@ def test_a_bad_photo_says_what_is_wrong(code, rgb):
     assert code in codes(segment(rgb))
 
 
-def test_a_hole_whose_rim_crosses_bare_paper_is_doubted():
-    found = segment(photo((LEAF * (1 - coverage([disc((380, 262), 45)])), GREEN)))
-    shrunk = replace(found.leaves[0], holes=((found.leaves[0].holes[0] + (380, 262)) / 2,))
-    assert found.warnings == ()
-    assert find_doubts(found.evidence, [shrunk], np.ones(2), False) == (DOUBTFUL,)
+@pytest.mark.parametrize("turns", range(4))
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_a_turned_or_mirrored_photo_gives_the_very_same_leaf(turns, mirror):
+    def moved(image):
+        return np.ascontiguousarray(np.rot90(image[:, ::mirror], turns))
+
+    first, other = segment(PLAIN), segment(moved(PLAIN))
+    assert other.leaves[0].area_px == pytest.approx(first.leaves[0].area_px, rel=1e-9)
+    assert polygons.signed_area(other.leaves[0].outline) == pytest.approx(first.leaves[0].area_px)
+    assert np.count_nonzero(other.mask != moved(first.mask)) < 5
+
+
+def test_a_leaf_over_the_edge_is_kept_and_it_alone_is_flagged():
+    whole, cut = coverage([blade((100, 450), (160, 100), 150)]), coverage([blade((480, 260), (800, 240), 130)])
+    result = segment(photo((whole + cut, GREEN)))
+    assert [found.area_px for found in result.leaves] == pytest.approx([whole.sum(), cut.sum()], rel=0.01)
+    assert [(doubt.code, doubt.leaf) for doubt in result.warnings] == [("leaf-cut-off", result.leaves[1])]
+
+
+def test_the_papers_method_is_a_choice():
+    result = segment(PLAIN, method="soares-jacobs")
+    assert overlap(result.mask, segment_by_paper(PLAIN)) > 0.999
+    assert not (result.mask == segment(PLAIN).mask).all()
+    with pytest.raises(ValueError, match="soares-jacobs"):
+        segment(PLAIN, method="grabcut")

@@ -13,7 +13,11 @@ from leafseg_core.research.training.network import Network
 pytestmark = pytest.mark.desktop
 # Each architecture, and the (channel, row, column) of each of its inputs.
 NETWORKS = {
-    "outline.survey:NETWORK": [(52, 16, 24)],
+    "outline.coarse:architecture": [(3, 64, 96), (3, 1, 1), (1, 16, 24)],
+    "outline.refine:FIRST": [(82, 1, 50)],
+    "outline.judge:architecture": [(3, 32, 32), (4, 32, 32), (9, 1, 1), (5, 1, 1)],
+    "outline.touching:architecture": [(3, 64, 64), (3, 1, 1), (1, 64, 64)],
+    "outline.main_leaf:architecture": [(3, 64, 96), (2, 64, 96)],
     "leaflets.reading:NETWORK": [(38, 1, 64)],
     "species.network:architecture": [(2, 64, 96)],
 }

@@ -11,7 +11,7 @@ import { boxOf, linePath, ringsPath } from "./marks.js";
 
 /** @type {Record<string, string>} By the list's place in the edits. Any other list goes by its own name. */
 const NAMES = {
-  taps: "Leaf added or dropped",
+  taps: "Leaf added, dropped or chosen",
   "scale.marks": "Scale marks",
   "leaflets.added": "Leaflet added",
   "leaflets.removed": "Leaflet removed",
@@ -63,8 +63,9 @@ function nameOf(place, item) {
 /** @type {(value: unknown) => Point[]} */
 function pointsIn(value) {
   if (!value || typeof value !== "object") return [];
-  const isPoint = Array.isArray(value) && value.length === 2 && value.every((each) => typeof each === "number");
-  return isPoint ? [/** @type {Point} */ (value)] : Object.values(value).flatMap(pointsIn);
+  const isPoint =
+    Array.isArray(value) && [2, 3].includes(value.length) && value.every((each) => typeof each === "number");
+  return isPoint ? [/** @type {Point} */ (value.slice(0, 2))] : Object.values(value).flatMap(pointsIn);
 }
 
 /** @param {import("./session.js").Session} session */

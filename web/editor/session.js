@@ -208,7 +208,7 @@ export class Session extends EventTarget {
    */
   async #outlineRoughly(glance) {
     const result = await quickOutline(glance, this.edits).catch(() => null); // the true outline reports any trouble
-    if (this.result || !result?.leaves.length || !result.plain_background) return;
+    if (this.result || !result?.leaves.length) return;
     this.result = { ...result, warnings: [] };
     this.dispatchEvent(new Event("change"));
   }

@@ -44,7 +44,7 @@ export class Tabs {
    */
   show(view, session) {
     if (view) this.#remember(view);
-    this.#needsHelp ??= view?.session.has("outline") ? !view.leaf || !view.result.plain_background : undefined;
+    this.#needsHelp ??= view?.session.has("outline") ? !view.leaf : undefined;
     if (this.#isForReview && view?.result.warnings.length) [this.#needsHelp, this.#isForReview] = [true, false];
     const tabs = TITLES.filter(([tab]) =>
       registry.panels.some((panel) => panel.tab === tab && (session?.wants(panel.stage) ?? true)),

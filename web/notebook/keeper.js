@@ -1,7 +1,9 @@
 // The one owner of an open photo's record. It stores the photo at once, and then each change as it comes.
 // Reads and writes take turns, and what the user has changed lies over what is stored until it is stored too.
 // So `record` never goes back to an older value, however slow the disk is.
+
 import { transfer } from "comlink";
+import { withDirectedTaps } from "../editor/leaves.js";
 import { helperWorker } from "../photos/helper-worker.js";
 import { write } from "./database.js";
 import { currentPlace } from "./location.js";
@@ -139,6 +141,8 @@ export class Keeper extends EventTarget {
     this.storedVersion = result?.version ?? "";
     session.saved = result;
     if (this.isRepeat && editsText(session.edits) !== this.#stored.edits) session.startFrom(edits);
+    if (result && session.edits.taps?.some((tap) => tap.length === 2))
+      session.startFrom(withDirectedTaps(session.edits, result));
     this.#wantsId = result === null && !record.changed.sample_id;
     this.#isStale ||= record === session.record; // a list's copy may be old
     return record;

@@ -271,7 +271,7 @@ export function summarise(result) {
     unit: hasScale ? "cm²" : "px",
     eaten: Number(leaves[0]?.eaten_percent ?? 0),
     species: leaves[0]?.confident ? String(leaves[0].species[0].name) : "",
-    warning: result.warnings.map(({ message }) => message).join(" "),
+    warning: [...new Set(result.warnings.map(({ message }) => message))].join(" "),
   };
 }
 

@@ -2,12 +2,13 @@
 
 import { html, nothing } from "lit-html";
 import { Brush, Eraser, Pointer } from "lucide-static";
-import { appearance } from "../editor/leaves.js";
+import { appearance, leafAt } from "../editor/leaves.js";
 import { strokeMark } from "../editor/picture.js";
 import { addDownload, addPanel, onPhotoOpened } from "../shell/registry.js";
 import { icon } from "../ui/icon.js";
 import { warning } from "../ui/notice.js";
 import { saveFile } from "../ui/save.js";
+import { drawStep, hideStep, methodChoice } from "./outline-method.js";
 
 /** @typedef {import("../types.js").View} View */
 /** @typedef {"leaf" | "not-leaf" | "tap" | "none"} Mode */
@@ -29,14 +30,50 @@ const MODES = [
 /** @type {Mode | undefined} */
 let chosenMode;
 
-/** With no sheet behind the leaf, the brush is in hand from the start. @param {View} view */
-const modeOf = ({ result }) => chosenMode ?? (result.plain_background === false ? "leaf" : "none");
+/** Outdoors, or with no leaf found, a tap is what helps most, so it needs no button first. @param {View} view */
+const modeOf = ({ result }) => chosenMode ?? (result.plain_background && result.leaves.length ? "none" : "tap");
+
+/** Each warning once, with the numbers of the leaves that it is about. @param {View} view */
+function warningTexts({ result: { warnings, leaves } }) {
+  return [...new Set(warnings.map(({ message }) => message))].map((text) => {
+    const numbers = warnings.filter(({ message, leaf }) => message === text && leaf).map(({ leaf }) => leaf);
+    if (leaves.length < 2 || !numbers.length) return text;
+    return `${numbers.length > 1 ? "Leaves" : "Leaf"} ${numbers.join(", ")}: ${text}`;
+  });
+}
+
+/** @param {View} view */
+function setAsideNote({
+  result: {
+    set_aside: { length },
+  },
+}) {
+  const things = length === 1 ? "1 thing that is no leaf is" : `${length} things that are no leaves are`;
+  return length
+    ? html`<p class="muted" data-testid="set-aside">${things} dashed. Add or drop brings one back.</p>`
+    : nothing;
+}
+
+/**
+ * A tap says which way it goes, so that it still means the same after an update has changed the outline.
+ * @param {View} view
+ * @returns {import("../types.js").Tool}
+ */
+function tapTool({ result, edits, edit }) {
+  if (!result.plain_background)
+    return { hint: "Tap the leaf that you mean", tap: (point) => edit({ taps: [[...point, 1]] }) };
+  return {
+    hint: "Tap a leaf to drop it, or a missed one to add it",
+    tap: (point) => edit({ taps: [...(edits.taps ?? []), [...point, Number(leafAt(result.leaves, point) < 0)]] }),
+  };
+}
 
 /** @param {boolean} isLeaf */
 const brushColour = (isLeaf) => (isLeaf ? "var(--brush-leaf)" : "var(--brush-not-leaf)");
 
 onPhotoOpened(() => {
   chosenMode = undefined;
+  hideStep();
   if (appearance.look === "photo") appearance.look = "outline";
 });
 
@@ -58,16 +95,17 @@ addPanel({
       change();
       view.redraw();
     };
-    return html`<div class="stack warnings" role="status">${view.result.warnings.map(({ message }) => warning(message))}</div>
+    return html`<div class="stack warnings" role="status">${warningTexts(view).map((text) => warning(text))}</div>
       <h2 class="caption" id="correct">Correct the outline</h2>
       <div class="tools" role="group" aria-labelledby="correct">
         ${MODES.map(
           ([name, text, symbol]) =>
             html`<button class="button" aria-pressed=${name === mode} @click=${then(() => {
               chosenMode = name === mode ? "none" : name;
-            })}>${icon(symbol)}${text}</button>`,
+            })}>${icon(symbol)}${name === "tap" && !view.result.plain_background ? "Pick leaf" : text}</button>`,
         )}
       </div>
+      ${setAsideNote(view)}
       <div class="segmented" role="group" aria-label="Show">
         ${LOOKS.map(
           ([look, text]) =>
@@ -75,11 +113,12 @@ addPanel({
               appearance.look = look;
             })}>${text}</button>`,
         )}
-      </div>`;
+      </div>
+      ${methodChoice(view)}`;
   },
 
   draw(view) {
-    if (!["leaf", "not-leaf"].includes(modeOf(view))) return nothing;
+    if (!["leaf", "not-leaf"].includes(modeOf(view))) return drawStep(view);
     return view.edits.strokes?.map(({ points, radius, is_leaf }) =>
       strokeMark(points, brushColour(is_leaf), 2 * radius),
     );
@@ -89,12 +128,7 @@ addPanel({
     const { edits, unit } = view;
     const mode = modeOf(view);
     if (mode === "none") return undefined;
-    if (mode === "tap") {
-      return {
-        hint: "Tap a leaf to drop it, or a missed one to add it",
-        tap: (point) => view.edit({ taps: [...(edits.taps ?? []), point] }),
-      };
-    }
+    if (mode === "tap") return tapTool(view);
     const is_leaf = mode === "leaf";
     return {
       hint: is_leaf ? "Draw over the leaf. Two fingers zoom." : "Draw over what is not leaf. Two fingers zoom.",

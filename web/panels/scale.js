@@ -35,6 +35,9 @@ function tapsSoFar(view) {
  */
 const place = (view, marks, kind) => view.edit({ scale: { ...specOf(view), kind, marks } });
 
+const OUTDOORS =
+  "A leaf photographed outdoors has no size in centimetres, and if it is tilted its shape is off too. To measure it, lay it flat beside a scale.";
+
 onPhotoOpened(() => {
   tapped = undefined;
 });
@@ -66,6 +69,7 @@ addPanel({
         <span class="grow" data-testid="scale">${scale ? `Scale: ${scale}` : "No scale: sizes are in pixels"}</span>
         <button class="button small" @click=${change}>${scale ? "Change" : "Set a scale"}</button>
       </div>
+      ${scale || view.result.plain_background ? nothing : html`<p class="muted">${OUTDOORS}</p>`}
       <div class="stack warnings" role="status">${doubts.map(({ message }) => warning(message))}</div>
       ${isUnchecked ? checkRulerForm((check_cm) => view.edit({ scale: { ...specOf(view), check_cm } })) : nothing}
       ${

@@ -28,6 +28,7 @@ let current;
 let packs = [];
 /** @type {WeakMap<Interpreter, {extras?: Promise<void>, hasFailed?: boolean, packs?: (Uint8Array | null)[]}>} */
 const equipment = new WeakMap();
+const MODEL_MISSING = "Not yet downloaded"; // as in leafseg_core/models
 let lastKey = 0;
 const restarts = new Retries(interpreter);
 const refetches = new Retries(() => equip(interpreter()).catch(() => {})); // whoever needs them is told why
@@ -113,7 +114,7 @@ export class PythonPhoto {
     // The worker takes calls in order, so this one need not wait for the answer to "open".
     const [, result] = await Promise.all([
       this.#opened,
-      until === "species" ? equip(this.#worker).then(advance) : advance(),
+      until === "species" ? equip(this.#worker).then(advance) : withModels(this.#worker, advance),
     ]);
     return result;
   }
@@ -137,7 +138,20 @@ export class PythonPhoto {
  * The outline of one frame of the live view.
  * @param {ImageData} frame
  */
-export const aim = (frame) => direct(interpreter()).aim(pixelsOf(frame));
+export const aim = (frame) =>
+  withModels(interpreter(), () =>
+    direct(interpreter()).aim(pixelsOf({ data: frame.data.slice(), width: frame.width })),
+  );
+
+/**
+ * The networks for photos taken outdoors and for touching leaves come with the second download, which most first
+ * outlines need not wait for.
+ * @template T
+ * @param {Interpreter} worker
+ * @param {() => Promise<T>} call
+ */
+const withModels = (worker, call) =>
+  call().catch((error) => (error.message.startsWith(MODEL_MISSING) ? equip(worker).then(call) : Promise.reject(error)));
 
 /** @param {{data: ImageData["data"], width: number}} image */
 const pixelsOf = ({ data, width }) => ({
@@ -208,7 +222,7 @@ async function equip(worker) {
       if (error.name === "Crash") throw error;
       has.hasFailed = true;
       refetches.failed();
-      throw new Error(`The species model could not be downloaded (${error.message}). Connect once and try again.`);
+      throw new Error(`The models could not be downloaded (${error.message}). Connect once and try again.`);
     });
   await has.extras;
   const wanted = packs;

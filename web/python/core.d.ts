@@ -12,10 +12,11 @@ export type Leaf = Outline & Structure & Traits & Position & Shortlist;
 
 export type Edits = {
   strokes?: Stroke[];
-  taps?: Point[];
+  taps?: number[][];
   leaflets?: LeafletEdits;
   scale?: ScaleSpec;
   traits?: TraitEdits;
+  method?: "networks" | "soares-jacobs";
 };
 
 export type Bridge = {
@@ -23,6 +24,7 @@ export type Bridge = {
   close(keywords: { key: number }): Promise<null>;
   advance(keywords: { key: number; edits: Edits; until: Stage }): Promise<Result>;
   aim(keywords: { rgba: Bytes; columns: number }): Promise<Result>;
+  method_step(keywords: { key: number; step: "lighting" | "em" | "cut" | "clean-up" }): Promise<Bytes>;
   outline_file(keywords: { key: number }): Promise<string>;
   mask_file(keywords: { key: number }): Promise<Bytes>;
   leaflet_replay(keywords: { key: number; leaf: number }): Promise<Frame[]>;
@@ -137,8 +139,10 @@ export type Photo = {
   version: string;
   width: number;
   height: number;
+  method: "networks" | "soares-jacobs";
   plain_background: boolean;
   warnings: Warning[];
+  set_aside: Point[][];
 };
 
 export type Pictures = {
@@ -285,4 +289,5 @@ export type UserFile = {
 export type Warning = {
   code: string;
   message: string;
+  leaf: number | null;
 };

@@ -11,7 +11,8 @@ export function openAbout() {
     title: "Help",
     render: () => html`
       <ul class="list">
-        <li>Lay the leaf flat on a plain sheet, stalk included, with paper showing all round it.</li>
+        <li>For a name, fill the frame with one leaf: on the tree, on the ground or in your hand.</li>
+        <li>To measure, lay the leaves flat on a plain sheet, stalks included, with paper showing all round them.</li>
         <li>Stand so that neither you nor the phone casts a shadow on it, and point straight down.</li>
         <li>For centimetres, use the measuring sheet, or set a scale under Size.</li>
         <li>If the outline is wrong, draw over it with Leaf or Not leaf.</li>

@@ -4,14 +4,14 @@ const STEADY_MS = 600;
 const WHILE_AIMING = [
   ["shadow", "Move your hand's shadow off the leaf."],
   ["too-dark", "Too dark. Move into the open."],
-  ["busy-background", "Put plain paper behind the leaf, or mark it after the photo."],
+  ["leaf-unclear", "Move closer, so that one leaf fills the frame."],
   ["no-leaf", "No leaf in view."],
   ["leaf-cut-off", "Move back until the whole leaf is in view."],
 ];
 
 /** What to tell the user about the frames. It changes only once they agree for a moment, so that it can be read. */
 export class Advice {
-  shown = { text: "Point the camera straight down at the leaf.", isWarning: false };
+  shown = { text: "Point the camera straight at one leaf.", isWarning: false };
   #latest = "";
   #since = 0;
 

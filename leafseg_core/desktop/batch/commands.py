@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import get_args
 
 import click
 
@@ -18,6 +19,7 @@ from leafseg_core.desktop.batch.run import run
 from leafseg_core.desktop.batch.sources import search, with_strokes
 from leafseg_core.desktop.options import FOLDER, OUT_FOLDER, jobs_option
 from leafseg_core.export.columns import Json
+from leafseg_core.outline.result import Method
 from leafseg_core.scale.spec import SPEC_HELP
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -36,6 +38,11 @@ def batch_options(*exports: str) -> Callable[[Callable[..., None]], Callable[...
         click.option(
             "--export", "exports", multiple=True, type=click.Choice(exports), help="Write this too. May be repeated."
         ),
+        click.option(
+            "--method",
+            type=click.Choice(get_args(Method)),
+            help="soares-jacobs outlines one leaf on light paper by their EM and graph cut. [default: networks]",
+        ),
         jobs_option,
     )
 
@@ -49,12 +56,14 @@ def batch_options(*exports: str) -> Callable[[Callable[..., None]], Callable[...
 
 @click.command()
 @batch_options(*MASK_EXPORTS)
-def segment(paths: tuple[Path, ...], out: Path, strokes: Path | None, exports: tuple[str, ...], jobs: int) -> None:
+def segment(
+    paths: tuple[Path, ...], out: Path, strokes: Path | None, exports: tuple[str, ...], method: str | None, jobs: int
+) -> None:
     """Outline the leaves in photos.
 
     Each of PATHS is a photo, a folder of photos or a notebook's ZIP. Run it again to resume.
     """
-    _batch(Job(out, "outline"), paths, strokes, jobs, exports)
+    _batch(Job(out, "outline", _given({"method": method})), paths, strokes, jobs, exports)
 
 
 @click.command()
@@ -82,6 +91,7 @@ def analyze(
     out: Path,
     strokes: Path | None,
     exports: tuple[str, ...],
+    method: str | None,
     jobs: int,
     scale: str | None,
     id_pattern: str | None,
@@ -97,7 +107,7 @@ def analyze(
     from leafseg_core.export import samples as sampling
 
     try:
-        edits = {"scale": scale_edits(scale)}
+        edits = {"method": method, "scale": scale_edits(scale)}
         load_packs(packs, with_built_in)
         if id_pattern not in (None, FROM_CODES):
             sampling.id_pattern(id_pattern or "")

@@ -28,10 +28,21 @@ def card_of(name: str, entry: Json) -> Card:
     file, result = entry["file"], entry["result"]
     if result is None:
         return Card(name, file, None, 0, "Not read", (entry["error"],))
-    leaves, doubts = result["leaves"], {warning["message"]: warning["code"] for warning in result["warnings"]}
+    leaves, doubts = result["leaves"], {_worded(warning, result): warning["code"] for warning in result["warnings"]}
     of_scale = tuple(message for message, code in doubts.items() if code.startswith(("scale-", "sheet-")))
     picture = quote(os.fsencode(name + OVERLAY))
     return Card(name, file, picture, len(leaves), _caption(leaves), tuple(doubts), of_scale)
+
+
+def _worded(warning: Json, result: Json) -> str:
+    """With the numbers of all the leaves that it is about, where there are several leaves."""
+    numbers = [str(each["leaf"]) for each in result["warnings"] if each["code"] == warning["code"] and each.get("leaf")]
+    about = (
+        f"{'Leaf' if len(numbers) == 1 else 'Leaves'} {', '.join(numbers)}: "
+        if numbers and result["leaves"][1:]
+        else ""
+    )
+    return about + warning["message"]
 
 
 def summary(cards: list[Card], reused: int = 0) -> str:

@@ -1,6 +1,6 @@
 """The method of Soares and Jacobs (2013, section 3), with a lighting correction in front of it.
 
-It outlines the unlabelled photos that the default model learns from, and is the baseline of `leafseg evaluate`.
+It is the method `soares-jacobs`, and a baseline of `leafseg evaluate`. Its EM also serves the default method.
 """
 
 from leafseg_core.outline.paper.method import Parameters, segment_by_paper

@@ -6,18 +6,22 @@ from leafseg_core.imaging.colour import saturation_value
 from leafseg_core.imaging.filters import blur
 
 BINS = 64
-_CENTRES = (np.stack(np.divmod(np.arange(BINS * BINS), BINS), axis=1) + 0.5) / BINS  # saturation, value
+CENTRES = (np.stack(np.divmod(np.arange(BINS * BINS), BINS), axis=1) + 0.5) / BINS  # saturation, value
 _FIRST_MEANS = np.array([[0.55, 0.35], [0.05, 0.9]])  # leaf, paper
 _KERNEL_BINS = 1.5
 
 # The untrained weighting: a region of saturated or dark colours, set by eye.
-DRAWN_LEAF_REGION = _CENTRES[:, 0] - _CENTRES[:, 1] > -0.3
+DRAWN_LEAF_REGION = CENTRES[:, 0] - CENTRES[:, 1] > -0.3
 
 
 def colour_bins(rgb: np.ndarray) -> np.ndarray:
     """Each pixel's cell in the flat saturation-value histogram."""
-    saturation, value = ((part * (BINS - 1e-3)).astype(np.intp) for part in saturation_value(rgb))
-    return saturation * BINS + value
+    return bins_of(*saturation_value(rgb))
+
+
+def bins_of(saturation: np.ndarray, value: np.ndarray) -> np.ndarray:
+    row, column = ((part * (BINS - 1e-3)).astype(np.intp) for part in (saturation, value))
+    return row * BINS + column
 
 
 def histogram(bins: np.ndarray) -> np.ndarray:
@@ -34,26 +38,31 @@ def learn_leaf_region(leaf_counts: np.ndarray, background_counts: np.ndarray) ->
 
 
 def leaf_log_odds(bins: np.ndarray, leaf_region: np.ndarray) -> np.ndarray:
-    """Each pixel's log-odds of being leaf under equation 1: equal priors and one shared covariance.
+    """Each pixel's log-odds of being leaf under equation 1: equal priors and one shared covariance."""
+    return _log_odds(CENTRES, *fit(histogram(bins), leaf_region)).astype(np.float32)[bins]
+
+
+def fit(counts: np.ndarray, leaf_region: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The means of leaf and background, and their covariance.
 
     Pixels in `leaf_region` and pixels outside it get the same total weight, so that a needle counts as
     much as its paper.
     """
-    counts = histogram(bins)
     used = np.flatnonzero(counts)
-    colours, inside = _CENTRES[used], leaf_region[used]
+    colours, inside = CENTRES[used], leaf_region[used]
     weight = counts[used] / np.bincount(inside, counts[used], 2)[inside.astype(np.intp)]
     weight /= weight.sum()
+    moments = (colours.T * weight) @ colours + np.eye(2) / (12 * BINS**2)  # with the spread within a cell
     means, covariance = _FIRST_MEANS, 0.02 * np.eye(2)
     for _ in range(40):
         is_leaf = 0.5 + 0.5 * np.tanh(_log_odds(colours, means, covariance) / 2)
         shares = np.stack([is_leaf, 1 - is_leaf]) * weight + 1e-12
-        previous, means = means, shares @ colours / shares.sum(axis=1, keepdims=True)
-        offsets = colours - means[:, None]
-        covariance = np.einsum("kn,kni,knj->ij", shares, offsets, offsets) + np.eye(2) / (12 * BINS**2)
+        totals = shares.sum(axis=1)
+        previous, means = means, shares @ colours / totals[:, None]
+        covariance = moments - (means.T * totals) @ means
         if np.abs(means - previous).max() < 1e-3:
             break
-    return _log_odds(_CENTRES, means, covariance).astype(np.float32)[bins]
+    return means, covariance
 
 
 def _log_odds(colours: np.ndarray, means: np.ndarray, covariance: np.ndarray) -> np.ndarray:

@@ -10,7 +10,14 @@ import click
 from leafseg_core.desktop.options import FOLDER, jobs_option
 
 # Each names a function of this package, `(data: Path, jobs: int) -> Iterator[Table]`.
-FIGURES: dict[str, str] = {}
+FIGURES: dict[str, str] = {
+    "outline": "outline.figures:masks",
+    "pages": "outline.figures:pages",
+    "outdoors": "outline.figures:outdoors",
+    "strokes": "outline.figures:corrections",
+    "turning": "outline.figures:invariance",
+    "ablations": "outline.figures:ablations",
+}
 
 
 @dataclass(frozen=True)

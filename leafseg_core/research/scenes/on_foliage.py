@@ -8,8 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from leafseg_core.research.scenes import drawn
-from leafseg_core.research.scenes.dice import smooth_noise
 from leafseg_core.research.scenes.painting import spread
+from leafseg_core.research.scenes.rng import smooth_noise
 
 SIDE = 224
 PAINTED_SIDE = 400

@@ -1,128 +1,163 @@
-"""Leaves for staged scenes: real cut-outs, recoloured and damaged, and drawn ones for the shapes that those lack."""
+"""Leaves for scenes: real cut-outs, and drawn ones for the shapes that those lack."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
 
 from leafseg_core.imaging.polygons import as_points
 from leafseg_core.research.scenes import drawn
-from leafseg_core.research.scenes.dice import Dice
-from leafseg_core.research.scenes.painting import arc, cover, mix, ribbon, soften, thin_parts
-
-_THINNEST = 1.4  # pixels; anything finer must be outlined at this width, or it would fall to pieces
+from leafseg_core.research.scenes.library import Library
+from leafseg_core.research.scenes.painting import arc, cover, mix, ribbon, soften
+from leafseg_core.research.scenes.rng import Rng
 
 
 @dataclass(frozen=True, eq=False)
 class Sprite:
-    """A (3, H, W) colour, with the share of each pixel that is leaf and that is glare."""
+    """A (3, H, W) colour, with the share of each pixel that it covers and that is glare."""
 
     colour: np.ndarray
     alpha: np.ndarray
     glare: np.ndarray
 
+    @staticmethod
+    def trimmed(colour: np.ndarray, alpha: np.ndarray) -> "Sprite":
+        left, top, width, height = cv2.boundingRect((alpha > 0.02).view(np.uint8))
+        rows, columns = slice(max(top - 1, 0), top + height + 1), slice(max(left - 1, 0), left + width + 1)
+        return Sprite(colour[:, rows, columns].copy(), alpha[rows, columns].copy(), 0 * alpha[rows, columns])
 
-def stage_leaf(dice: Dice, cut_outs: Sequence[np.ndarray], length: int) -> Sprite:
-    """One leaf about `length` pixels long, in its bounding box."""
-    kind = dice.between(0, 1)
-    if kind < 0.58 and cut_outs:
-        colour, alpha = _turned(dice, dice.pick(cut_outs), length)
-    else:
-        draw = _needles if kind < 0.7 else _broadleaf if kind < 0.95 else _cut_shape
-        colour, alpha = draw(dice, length)
-    left, top, width, height = cv2.boundingRect((alpha > 0.02).view(np.uint8))
-    if width == 0:
-        return stage_leaf(dice, cut_outs, length + 10)
-    box = np.s_[max(top - 1, 0) : top + height + 1, max(left - 1, 0) : left + width + 1]
-    colour, alpha = colour[:, box[0], box[1]].copy(), alpha[box].copy()
-    _recolour(dice, colour, alpha, length)
-    if dice.chance(0.2):  # a brown, red or black stalk looks much like a shadow
-        woody = dice.colour((-20, 45), (0.1, 0.75), (0.05, 0.55))
-        mix(colour, woody, thin_parts(alpha, length // 70 * 2 + 3) * dice.between(0.6, 1))
-    is_broad = alpha.sum() > 0.06 * length**2
-    if is_broad and dice.chance(0.35):
-        _add_lesions(dice, colour, alpha, length)
-    glare = _add_glare(dice, colour, length) if is_broad and dice.chance(0.3) else np.zeros_like(alpha)
-    if is_broad and dice.chance(0.33):
-        widest = dice.pick([0.03, 0.08, 0.16])
-        bites = [
-            dice.blob(dice.point(alpha.shape, 0.1), length * dice.scale(widest / 8, widest))
-            for _ in range(dice.count(1, 2 + int(0.4 / widest)))
-        ]
-        alpha *= 1 - cover(alpha.shape, bites)
-    if is_broad and dice.chance(0.05):  # cut with scissors
-        along = dice.direction() * 2 * length
-        alpha *= 1 - cover(alpha.shape, [ribbon(arc(dice.point(alpha.shape) - along / 2, along, 0), length / 5)])
-    return Sprite(colour.clip(0, 1), alpha, glare * alpha)
+    def resized(self, width: int, height: int) -> "Sprite":
+        size, how = (max(2, width), max(2, height)), cv2.INTER_AREA if width < self.alpha.shape[1] else cv2.INTER_LINEAR
+        *colour, alpha, glare = (cv2.resize(plane, size, interpolation=how) for plane in self._planes())
+        return Sprite(np.stack(colour), alpha, glare)
+
+    def flipped(self, rows: int, columns: int) -> "Sprite":
+        """Each argument is 1 or -1."""
+        return Sprite(*(np.ascontiguousarray(part[..., ::rows, ::columns]) for part in vars(self).values()))
+
+    def _planes(self) -> list[np.ndarray]:
+        return [*self.colour, self.alpha, self.glare]
 
 
-def green(dice: Dice) -> np.ndarray:
-    return dice.colour((65, 150), (0.35, 0.9), (0.12, 0.65))
+# From a length in pixels and an angle in degrees, a leaf of one kind.
+Shape = Callable[[int, float], Sprite]
 
 
-def _silhouette(dice: Dice) -> np.ndarray:
-    return dice.colour((0, 120), (0, 0.3), (0.03, 0.65))
+def pick_shape(rng: Rng, library: Library, thinnest: float, compound: float = 0.16) -> Shape:
+    """`thinnest` is the least width of a drawn stalk or needle, in pixels. `compound` is the chance of a real one."""
+    kind = rng.between(0, 1)
+    if kind < compound and library.compound:
+        return partial(_real, rng, rng.pick(library.compound), thinnest)
+    if kind < 0.72 and library.simple:
+        cut_outs = library.sunlit if library.sunlit and rng.chance(0.15) else library.simple
+        return partial(_real, rng, rng.pick(cut_outs), thinnest)
+    return partial(rng.pick([_needles, _needles, grass, _diagram, _diagram, *[_broadleaf] * 4]), rng, thinnest)
 
 
-def _turned(dice: Dice, cut_out: np.ndarray, length: int) -> tuple[np.ndarray, np.ndarray]:
-    zoom = length / max(cut_out.shape)
-    size = [max(2, round(side * zoom * dice.between(0.85, 1))) for side in cut_out.shape[1::-1]]
-    small = cv2.resize(cut_out, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR)
-    side = int(np.hypot(size[0], size[1])) + 4
-    turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), dice.between(0, 360), 1)
-    turn[:, 2] += (side - np.array(size)) / 2
-    colour = cv2.warpAffine(small[..., :3], turn, (side, side), borderMode=cv2.BORDER_REPLICATE)
-    alpha = cv2.warpAffine(small[..., 3], turn, (side, side)) * np.float32(1 / 255)
-    colour = colour.transpose(2, 0, 1).astype(np.float32, order="C") / 235
-    if dice.chance(0.35):
-        rows, columns = np.nonzero(alpha[::3, ::3] > 0.5)
-        if len(rows):
-            points, outwards = 3 * np.stack([columns, rows], axis=1), dice.direction()
-            path = arc(
-                points[(points @ outwards).argmax()] - 3 * outwards, outwards * length * 0.4, dice.between(-0.5, 0.5)
-            )
-            alpha = _with_stalks(dice, colour, alpha, [(path, length * dice.scale(0.002, 0.02))])
-    return colour, alpha
+def green(rng: Rng) -> np.ndarray:
+    return rng.colour((65, 150), (0.35, 0.9), (0.12, 0.65))
 
 
-def _with_stalks(
-    dice: Dice, colour: np.ndarray, alpha: np.ndarray, stalks: list[tuple[np.ndarray, float]]
-) -> np.ndarray:
+def turned(rgba: np.ndarray, width: float, height: float, angle: float) -> Sprite:
+    """An RGBA picture at a size, then turned by an angle in degrees."""
+    size = max(2, round(width)), max(2, round(height))
+    if (step := min(rgba.shape[1] // size[0], rgba.shape[0] // size[1]) // 3) > 1:
+        rgba = rgba[::step, ::step]  # the mean of every pixel would cost far more, and show no difference
+    small = cv2.resize(rgba, size, interpolation=cv2.INTER_AREA if size[0] < rgba.shape[1] else cv2.INTER_LINEAR)
+    turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), angle, 1)
+    room = (np.abs(turn[:, :2]) @ size + 4).astype(int)
+    turn[:, 2] += (room - size) / 2
+    colour = cv2.warpAffine(small[..., :3], turn, room.tolist(), borderMode=cv2.BORDER_REPLICATE)
+    alpha = cv2.warpAffine(small[..., 3], turn, room.tolist()) * np.float32(1 / 255)
+    return Sprite.trimmed(colour.transpose(2, 0, 1) * np.float32(1 / 235), alpha)
+
+
+def cut_out_leaf(rng: Rng, cut_out: np.ndarray, length: int, angle: float) -> Sprite:
+    height, width = (side * length / max(cut_out.shape) * rng.between(0.85, 1) for side in cut_out.shape[:2])
+    return turned(cut_out[:, :: rng.pick([1, -1])], width, height, angle)
+
+
+def grass(rng: Rng, thinnest: float, length: int, angle: float) -> Sprite:
+    along = np.linspace(0, 1, 40)
+    reach = length * np.array([np.sin(np.radians(angle)), np.cos(np.radians(angle))])
+    path = arc(np.zeros(2), reach, rng.generator.normal(0, 0.07), len(along))
+    widths = np.maximum(length * rng.scale(0.012, 0.07) * (1 - along ** rng.between(2, 8)), thinnest)
+    ring = ribbon(path, widths)
+    ring -= ring.min(axis=0) - 2
+    alpha = cover((ring.max(axis=0)[::-1] + 3).astype(int).tolist(), [ring])
+    return Sprite.trimmed(_mottled(rng, alpha.shape), alpha)
+
+
+def cut_shape(rng: Rng, length: int, angle: float) -> Sprite:
+    """The green rectangle or disc that people cut to check a measurement."""
+    rgba = np.zeros((200, 200, 4), np.uint8)
+    rgba[..., :3] = 235 * green(rng)
+    is_disc = rng.chance(0.35)
+    rgba[..., 3] = cv2.circle(np.zeros((200, 200), np.uint8), (100, 100), 98, 255, -1) if is_disc else 255
+    return turned(rgba, 0.75 * length, 0.75 * length * (1 if is_disc else rng.pick([1, rng.between(0.2, 1)])), angle)
+
+
+def _real(rng: Rng, cut_out: np.ndarray, thinnest: float, length: int, angle: float) -> Sprite:
+    leaf = cut_out_leaf(rng, cut_out, length, angle)
+    rows, columns = np.nonzero(leaf.alpha[::3, ::3] > 0.5)
+    if length < 40 or not len(rows) or rng.chance(0.8):
+        return leaf
+    margin, outwards = int(0.3 * length), rng.direction()
+    colour, alpha = np.pad(leaf.colour, ((0, 0), (margin,) * 2, (margin,) * 2), "edge"), np.pad(leaf.alpha, margin)
+    points = 3 * np.stack([columns, rows], axis=1) + margin
+    start = points[(points @ outwards).argmax()] - 2 * outwards
+    path = arc(start, outwards * margin * rng.between(0.3, 1), rng.between(-0.5, 0.5))
+    return _with_stalks(rng, colour, alpha, _lines(alpha.shape, [(path, length * rng.scale(0.003, 0.02))], thinnest))
+
+
+def _with_stalks(rng: Rng, colour: np.ndarray, alpha: np.ndarray, stalks: np.ndarray) -> Sprite:
     """Stalks are often paler than the blade, and yellow, red or brown. Against the light they are grey or black."""
-    both = np.maximum(alpha, _lines(alpha.shape, stalks))
-    faint = dice.colour((40, 90), (0.2, 0.4), (0.7, 0.9))
-    usual = dice.colour((-10, 95), (0.3, 0.8), (0.2, 0.8))
-    mix(colour, dice.pick([_silhouette(dice), faint, usual, usual]), (both - alpha) / (both + 1e-6))
-    return both
+    both = np.maximum(alpha, stalks)
+    faint = rng.colour((40, 90), (0.2, 0.4), (0.7, 0.9))
+    usual = rng.colour((-10, 95), (0.3, 0.8), (0.2, 0.8))
+    mix(colour, rng.pick([_silhouette(rng), faint, usual, usual, green(rng)]), (both - alpha) / (both + 1e-6))
+    return Sprite.trimmed(colour, both)
 
 
-def _lines(shape: tuple[int, ...], stalks: list[tuple[np.ndarray, float]]) -> np.ndarray:
-    return cover(shape, [ribbon(path, max(_THINNEST, width)) for path, width in stalks])
+def _lines(shape: tuple[int, ...], stalks: list[tuple[np.ndarray, float]], thinnest: float) -> np.ndarray:
+    return cover(shape, [ribbon(path, max(thinnest, width)) for path, width in stalks])
 
 
-def _needles(dice: Dice, length: int) -> tuple[np.ndarray, np.ndarray]:
-    leaf = drawn.needles(dice.generator).posed(dice.generator, length)
-    stoutness = dice.scale(0.4, 2.5 if len(leaf.stalks) < 3 else 1.5)
-    alpha = _lines(_room(length), [(as_points(path), width * stoutness) for path, width in leaf.stalks])
-    return (_silhouette(dice)[:, None, None] + 0 * alpha if dice.chance(0.3) else _flat(dice, alpha.shape)), alpha
+def _needles(rng: Rng, thinnest: float, length: int, _angle: float) -> Sprite:
+    leaf = drawn.needles(rng.generator).posed(rng.generator, length)
+    stoutness = rng.scale(0.4, 2.5 if len(leaf.stalks) < 3 else 1.5)
+    alpha = _lines(_room(length), [(as_points(path), width * stoutness) for path, width in leaf.stalks], thinnest)
+    colour = _silhouette(rng)[:, None, None] + 0 * alpha if rng.chance(0.2) else _mottled(rng, alpha.shape)
+    return Sprite.trimmed(colour, alpha)
 
 
-def _broadleaf(dice: Dice, length: int) -> tuple[np.ndarray, np.ndarray]:
-    draw = drawn.bipinnate if dice.chance(0.03) else dice.pick([drawn.pinnate] * 3 + [drawn.palmate, drawn.simple] * 2)
-    leaf = draw(dice.generator).posed(dice.generator, length)
+def _broadleaf(rng: Rng, thinnest: float, length: int, _angle: float) -> Sprite:
+    draw = drawn.bipinnate if rng.chance(0.03) else rng.pick([drawn.pinnate] * 3 + [drawn.palmate, drawn.simple] * 2)
+    leaf = (draw if length > 50 else drawn.simple)(rng.generator).posed(rng.generator, length)
     alpha = cover(_room(length), [as_points(ring) for ring in leaf.blades])
-    shading = soften(drawn.shading(dice.generator, leaf, len(alpha)), dice.scale(0.5, 2)).clip(0.3)
-    colour = _flat(dice, alpha.shape) * shading ** dice.between(0, 1)
-    return colour, _with_stalks(dice, colour, alpha, [(as_points(path), width) for path, width in leaf.stalks])
+    shading = soften(drawn.shading(rng.generator, leaf, len(alpha)), rng.scale(0.5, 2)).clip(0.3)
+    colour = _mottled(rng, alpha.shape) * shading ** rng.pick([0, rng.between(0, 1), 1])
+    stalks = _lines(alpha.shape, [(as_points(path), width) for path, width in leaf.stalks], thinnest)
+    return _with_stalks(rng, colour, alpha, stalks)
 
 
-def _cut_shape(dice: Dice, length: int) -> tuple[np.ndarray, np.ndarray]:
-    """The rectangle or disc that people cut to check a measurement."""
-    reach = dice.pick([dice.direction(), np.array([1.0, 0])]) * length * 0.75
-    widths = np.sqrt(1 - np.linspace(-1, 1, 100) ** 2) if dice.chance(0.35) else dice.between(0.2, 1)
-    alpha = cover(_room(length), [ribbon(arc(length * 0.56 - reach / 2, reach, 0, 100), 0.75 * length * widths)])
-    return _flat(dice, alpha.shape), alpha
+def _diagram(rng: Rng, _thinnest: float, length: int, angle: float) -> Sprite:
+    """An ellipse or a pointed blade of one flat colour, as people draw to try a program."""
+    along = np.linspace(0, 1, 120)
+    is_ellipse = rng.chance(0.35)
+    widths = np.sqrt(1 - (2 * along - 1) ** 2) if is_ellipse else np.sin(np.pi * along ** rng.between(0.7, 1.1)).clip(0)
+    widths *= length * rng.between(0.12, 0.72) * (1 - rng.pick([0, 0, 0.08]) * (along * rng.count(6, 20) % 1))
+    reach = length * np.array([np.sin(np.radians(angle)), np.cos(np.radians(angle))]) * 0.8
+    path = arc(0.56 * length - 0.4 * reach, reach, 0, len(along))
+    stalk = ribbon(arc(path[3], -reach * rng.pick([0.001, 0.2]), 0), max(1.2, length * rng.scale(0.005, 0.02)))
+    alpha = cover(_room(length), [ribbon(path, 0.8 * widths), stalk])
+    return Sprite.trimmed(green(rng)[:, None, None] + 0 * alpha, alpha)
+
+
+def _silhouette(rng: Rng) -> np.ndarray:
+    return rng.colour((0, 120), (0, 0.3), (0.03, 0.65))
 
 
 def _room(length: int) -> tuple[int, int]:
@@ -130,50 +165,6 @@ def _room(length: int) -> tuple[int, int]:
     return (int(1.12 * length) + 1,) * 2
 
 
-def _flat(dice: Dice, shape: tuple[int, ...]) -> np.ndarray:
-    mottle = 1 + dice.pick([0, 0.04, 0.12]) * (
-        dice.clouds(shape, dice.scale(2, 6)) + dice.clouds(shape, dice.scale(10, 80))
-    )
-    return green(dice)[:, None, None] * mottle
-
-
-def _recolour(dice: Dice, colour: np.ndarray, alpha: np.ndarray, length: int) -> None:
-    usual = (colour[:, ::3, ::3] * alpha[::3, ::3]).sum((1, 2)) / (alpha[::3, ::3].sum() + 1e-6) + 0.02
-    relief = (colour[1] / usual[1]).clip(0.2, 2.5) ** dice.between(0.3, 1)
-    kind = dice.between(0, 1)
-    if kind < 0.2:  # autumn or dead
-        for grain in (4.0, dice.between(0.15, 0.5)):
-            share = (dice.clouds(alpha.shape, length * grain) * 2 + dice.between(0, 2)).clip(0, 1)
-            mix(colour, dice.colour((-25, 65), (0.35, 0.95), (0.2, 0.9))[:, None, None] * relief, share)
-    elif kind < 0.36:  # a pale underside, or pressed
-        mix(
-            colour,
-            dice.colour((45, 150), (0.1, 0.45), (0.45, 0.85))[:, None, None] * relief**0.4,
-            dice.between(0.6, 1),
-        )
-    elif kind < 0.5:
-        mix(colour, green(dice)[:, None, None] * relief, dice.between(0.5, 1))
-    else:
-        colour *= (dice.tint(0.12) * dice.scale(0.55, 1.4))[:, None, None]
-
-
-def _add_lesions(dice: Dice, colour: np.ndarray, alpha: np.ndarray, length: int) -> None:
-    spots = [dice.blob(dice.point(alpha.shape), length * dice.scale(0.005, 0.09)) for _ in range(dice.count(2, 16))]
-    rim = np.argwhere(np.abs(alpha[::2, ::2] - 0.5) < 0.45)[:, ::-1] * 2
-    if len(rim):  # margins and tips die first
-        places = [*dice.generator.choice(rim, dice.count(0, 3)), rim[(rim @ dice.direction()).argmax()]]
-        spots += [dice.blob(place, length * dice.scale(0.015, 0.08)) for place in places]
-    share = cover(alpha.shape, spots)
-    mix(colour, dice.colour((35, 65), (0.6, 0.95), (0.4, 0.85)), soften(share, dice.scale(1, 8)) * dice.between(0, 1))
-    dead = dice.colour((0, 45), (0.25, 0.9), (0.06, 0.7))[:, None, None] * (1 + 0.15 * dice.clouds(alpha.shape, 4))
-    mix(colour, dead, soften(share, dice.scale(0.5, 2)))
-
-
-def _add_glare(dice: Dice, colour: np.ndarray, length: int) -> np.ndarray:
-    """Patches of sheen, smooth or broken up by the leaf's relief."""
-    shape = colour.shape[1:]
-    patches = dice.clouds(shape, length * dice.between(0.12, 0.4)) - dice.between(0.1, 0.9)
-    relief = dice.clouds(shape, dice.scale(2, 9), dice.scale(0.6, 1.7)) * dice.between(0.05, 0.6)
-    glare = ((patches + relief) * dice.scale(0.6, 3)).clip(0, 1) * dice.between(0.4, 0.92)
-    mix(colour, dice.tint(0.04) * dice.between(0.7, 1.05), glare)
-    return glare
+def _mottled(rng: Rng, shape: tuple[int, ...]) -> np.ndarray:
+    mottle = rng.clouds(shape, rng.scale(2, 6)) + rng.clouds(shape, rng.scale(10, 80))
+    return green(rng)[:, None, None] * (1 + rng.pick([0, 0.04, 0.12]) * mottle)

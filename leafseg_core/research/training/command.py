@@ -16,7 +16,13 @@ from leafseg_core.research.datasets.manifest import gather
 from leafseg_core.research.training.job import Job
 
 # In the order in which they depend on each other. `NAME/recipe.py` has `SETS` and `build(job)`.
-RECIPES = ("paper",)
+RECIPES = (
+    "paper",
+    "photos",
+    "outline",
+    "touching",
+    "outdoors",
+)
 
 
 @click.command()

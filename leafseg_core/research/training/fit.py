@@ -26,7 +26,6 @@ def fit(
     The learning rate rises, then falls to zero at `steps` or `seconds`, whichever comes first.
     `half_precision` applies on a GPU alone, since few processors gain by it.
     """
-    torch.backends.cudnn.benchmark = True
     model.to(DEVICE, memory_format=torch.channels_last).train()
     trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
     groups = [

@@ -26,6 +26,7 @@ class Job:
     jobs: int = 1
     effort: float = 1.0  # the share of its usual scenes and steps
     is_unlisted: bool = False  # whether `data` holds other files than the manifest's
+    seconds: float = float("inf")  # the most that one network's training may take
 
     def scaled(self, count: int) -> int:
         return max(2, round(count * self.effort))
@@ -42,6 +43,7 @@ class Job:
         record = {
             "recipe": self.name,
             "effort": self.effort,
+            "seconds": None if self.seconds == float("inf") else self.seconds,
             "data": "unlisted" if self.is_unlisted else [describe(name) for name in sets],
             "code": {"leafseg": VERSION, "digest": code_digest(), "torch": version("torch"), "pretrained": PRETRAINED},
             "scores": scores,

@@ -27,14 +27,14 @@ class Network(torch.nn.Module):
     def forward(self, *inputs: torch.Tensor) -> Any:
         return self.architecture(self, *inputs)
 
-    def export(self) -> dict[str, np.ndarray]:
-        """Half floats, as `nn.run` takes them once `read_arrays` has widened them."""
+    def export(self, dtype: type = np.float16) -> dict[str, np.ndarray]:
+        """The weights as `nn.run` takes them, once `read_arrays` has widened any half floats."""
         self.eval()
         weights = {}
         for name, layer in self.layers.items():
             conv = torch.nn.utils.fuse_conv_bn_eval(layer.conv, layer.norm) if layer.norm else layer.conv
             for key, values in ((name, conv.weight), (f"{name}.bias", conv.bias)):
-                weights[key] = values.detach().cpu().contiguous().numpy().astype(np.float16)
+                weights[key] = values.detach().cpu().contiguous().numpy().astype(dtype)
         return weights
 
     def conv(

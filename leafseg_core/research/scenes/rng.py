@@ -1,4 +1,4 @@
-"""Random numbers, colours and textures for staged scenes. Colours are float32 RGB from 0 to 1."""
+"""Random numbers, colours and textures for synthetic scenes. Colours are float32 RGB from 0 to 1."""
 
 import colorsys
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ import numpy as np
 Item = TypeVar("Item")
 
 
-class Dice:
+class Rng:
     def __init__(self, seed: int) -> None:
         self.generator = np.random.default_rng(seed)
 

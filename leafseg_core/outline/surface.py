@@ -1,0 +1,126 @@
+"""Outlines every leaf that lies on a surface: refinement, nomination, the cut, and a verdict on each piece."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from leafseg_core.imaging.components import Components, find_components
+from leafseg_core.imaging.morphology import dilate
+from leafseg_core.models import load_weights
+from leafseg_core.outline import judge, nomination, refine, touching
+from leafseg_core.outline.coarse import Context
+from leafseg_core.outline.cut import cut
+from leafseg_core.outline.evidence import Evidence, Steps
+from leafseg_core.outline.frame import Frame
+from leafseg_core.outline.pieces import are_specks, bridges, without_specks
+from leafseg_core.outline.refine import FIRST, LAST, MIDDLE, SURE, UNIT, Step, quantise
+from leafseg_core.outline.result import Leaf
+from leafseg_core.outline.tracing import each_piece, trace_leaves, trace_piece
+
+_WORTH_A_LOOK = -2.0  # log-odds that a piece is several leaves
+_PART_ABOVE = 1.0  # the same, from the closer look
+_MOST_PARTINGS = 2  # a long chain may come apart in two goes
+_MOST_CONTACT = 1.5  # with the frame, over the root of the area; more is the table, and not worth a mention
+
+
+def outline_on_surface(frame: Frame, levels: list[np.ndarray], context: Context, steps: Steps) -> Evidence:
+    log_odds, set_aside, saw_everything = quantise(context.log_odds), tuple[Leaf, ...](), True
+    for number in range(len(levels) - 1):
+        is_last = number + 2 == len(levels)
+        if is_last and steps.nomination:
+            set_aside, saw_everything = _settle_nominees(log_odds, frame, levels, context)
+        step = Step(number, levels, context, log_odds, LAST if is_last else MIDDLE if number else FIRST)
+        log_odds = step.refined(load_weights(refine.MODEL)) if steps.refinement else step.enlarged()
+    mask = cut(log_odds, levels[-1]) if steps.graph_cut else log_odds > 0
+    pieces = without_specks(find_components(mask))
+    evidence = Evidence(frame, levels, steps, context, log_odds, mask, pieces, None, set_aside, saw_everything)
+    if not steps.verdicts:
+        return evidence
+    evidence = judged(evidence, pieces)
+    return _joined(_sifted(_parted(evidence) if steps.parting else evidence))
+
+
+def judged(evidence: Evidence, pieces: Components) -> Evidence:
+    """With these pieces, and the verdicts on them."""
+    if not pieces.count:
+        return replace(evidence, pieces=pieces, verdicts=None)
+    windows = judge.windows_of(pieces, len(evidence.levels) - 1)
+    inputs = judge.network_inputs(windows, evidence.levels, evidence.context, evidence.mask)
+    return replace(evidence, pieces=pieces, verdicts=judge.verdicts(inputs, load_weights(judge.MODEL)))
+
+
+def _settle_nominees(
+    log_odds: np.ndarray, frame: Frame, levels: list[np.ndarray], context: Context
+) -> tuple[tuple[Leaf, ...], bool]:
+    """Changes the map in place. Returns what stands alone and is no leaf, and whether every nominee was seen."""
+    level, mask = len(levels) - 2, log_odds > 0
+    nominees = nomination.nominate(levels[level], level, context, mask)
+    regions = nominees.regions
+    if not regions.count:
+        return (), nominees.are_all
+    windows = judge.windows_of(regions, level)
+    maps = judge.leaf_maps(judge.network_inputs(windows, levels, context, mask), load_weights(judge.MODEL))
+    is_left = (nomination.overturn(log_odds, nominees, windows, maps) < 0.2) & ~nominees.is_inside
+    is_left &= ~are_specks(regions) & (regions.frame_contact() < _MOST_CONTACT * np.sqrt(regions.areas()))
+    if not is_left.any():
+        return (), nominees.are_all
+    beside, runs = dilate(nominees.near_leaves), regions.runs
+    objects = regions.only(
+        is_left & (regions.total(beside[runs.row, runs.start] | beside[runs.row, runs.stop - 1]) == 0)
+    )
+    found = []
+    for runs, depth in zip(each_piece(objects), objects.mean_at(nominees.contrast, 0.5).tolist(), strict=True):
+        found.append(trace_piece(runs, lambda pixels, full=depth: nominees.contrast.take(pixels) / full, frame, 2))  # type: ignore[misc]
+    return tuple(found), nominees.are_all
+
+
+def _parted(evidence: Evidence) -> Evidence:
+    """With a seam one pixel wide between leaves that touch."""
+    looked_at: dict[tuple[int, ...], float] = {}
+    for attempt in range(_MOST_PARTINGS + 1):
+        pieces, verdicts = evidence.pieces, evidence.verdicts
+        if verdicts is None:
+            break
+        seams, boxes = [], pieces.boxes().tolist()
+        for piece in np.flatnonzero(verdicts.is_several > _WORTH_A_LOOK).tolist():
+            if (box := tuple(boxes[piece])) not in looked_at:
+                alone, weights = pieces.only(np.arange(pieces.count) == piece), load_weights(touching.MODEL)
+                looked_at[box], seam = touching.find_seams(alone, evidence.levels, evidence.context, weights)
+                seams += [seam] if looked_at[box] > _PART_ABOVE and len(seam) and attempt < _MOST_PARTINGS else []
+            verdicts.is_several[piece] = looked_at[box]
+        if not seams:
+            break
+        evidence = _with_pixels(evidence, np.concatenate(seams), is_leaf=False)
+    return evidence
+
+
+def _sifted(evidence: Evidence) -> Evidence:
+    """With the pieces that are no leaf set aside."""
+    pieces, verdicts = evidence.pieces, evidence.verdicts
+    if verdicts is None or (is_leaf := verdicts.is_leaf > 0).all():
+        return evidence
+    others = pieces.only(~is_leaf)
+    set_aside = (*evidence.set_aside, *trace_leaves(others, evidence.log_odds, evidence.frame))
+    is_other = others.runs.paint()
+    evidence.log_odds[is_other], evidence.mask[is_other] = -SURE, False
+    kept = judge.Verdicts(*(values[is_leaf] for values in vars(verdicts).values()))
+    return replace(evidence, pieces=pieces.only(is_leaf), verdicts=kept, set_aside=set_aside)
+
+
+def _joined(evidence: Evidence) -> Evidence:
+    """With each fragment tied to its leaf, where a stalk was too faint to see."""
+    if (
+        evidence.verdicts is None
+        or evidence.pieces.count < 2
+        or not (is_fragment := evidence.verdicts.is_fragment > 0).any()
+    ):
+        return evidence
+    lines = bridges(evidence.pieces, is_fragment)
+    return _with_pixels(evidence, lines[~evidence.mask.take(lines)], is_leaf=True) if len(lines) else evidence
+
+
+def _with_pixels(evidence: Evidence, pixels: np.ndarray, is_leaf: bool) -> Evidence:
+    """The arrays change in place."""
+    evidence.log_odds.put(pixels, UNIT if is_leaf else 0)  # a seam is half each leaf's, so that no area is lost
+    evidence.mask.put(pixels, is_leaf)
+    return judged(evidence, without_specks(find_components(evidence.mask)))

@@ -1,0 +1,94 @@
+"""The real photos that scenes are made from, and the leaves cut out of them."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from leafseg_core.imaging.morphology import dilate, erode
+from leafseg_core.research.scenes.painting import spread
+from leafseg_core.research.training.photos import store
+
+_PLAIN = ("drawn", "clef-scan", "clef-paper", "field", "pink", "leafsnap-lab", "soy")
+_COMPOUND = (  # genera, and species of genera that also have simple leaves
+    *("aesculus", "ailanthus", "albizia", "carya", "chelidonium", "cladrastis", "erodium", "evodia", "fragaria"),
+    *("fraxinus", "gleditsia", "gymnocladus", "juglans", "koelreuteria", "laburnum", "phellodendron", "pistacia"),
+    *("ptelea", "robinia", "sambucus", "schinus", "sophora", "staphylea", "toona", "vitex"),
+    *("acer_negundo", "sorbus_domestica"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledPhoto:
+    rgb: np.ndarray
+    labels: np.ndarray  # see `photos.store`
+    is_compound: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Library:
+    """Cut-outs are RGBA. Any list may be empty: leaves and backgrounds are then drawn."""
+
+    plain: list[LabelledPhoto]
+    drawn_masks: list[LabelledPhoto]  # on plain backgrounds too, with masks that owe nothing to leafseg
+    one_leaf: list[LabelledPhoto]  # outdoors, with the main leaf's mask
+    foliage: list[LabelledPhoto]  # outdoors, with the teacher's masks of some leaves or of none
+    everyday: list[np.ndarray]
+    simple: list[np.ndarray]
+    compound: list[np.ndarray]
+    sunlit: list[np.ndarray]  # cut out of photos taken outdoors
+
+
+def is_compound(label: str) -> bool:
+    return label.startswith(_COMPOUND)
+
+
+def read_library(folder: Path, jobs: int = 1) -> Library:
+    with ThreadPoolExecutor(jobs) as pool:  # OpenCV lets go of the interpreter's lock
+        photos = {kind: list(pool.map(_read, store.stored(folder, kind))) for kind in (*_PLAIN, "anywhere", "foliage")}
+        plain = [photo for kind in _PLAIN for photo in photos[kind]]
+        flat = list(zip(plain, pool.map(_under_white_light, plain), strict=True))
+        outdoors = pool.map(_in_its_own_light, photos["anywhere"] * 3 + photos["foliage"])
+        return Library(
+            plain=[photo for kind in _PLAIN[1:] for photo in photos[kind]],
+            drawn_masks=photos["drawn"],
+            one_leaf=photos["anywhere"],
+            foliage=photos["foliage"],
+            everyday=list(pool.map(store.read_rgb, store.stored(folder, "everyday"))),
+            simple=[leaf for photo, leaf in flat if leaf is not None and not photo.is_compound],
+            compound=[leaf for photo, leaf in flat if leaf is not None and photo.is_compound],
+            sunlit=[leaf for leaf in outdoors if leaf is not None],
+        )
+
+
+def _read(path: Path) -> LabelledPhoto:
+    rgb, labels = store.read_rgb(path), path.with_suffix(".png")
+    found = store.read_grey(labels) if labels.exists() else np.zeros(rgb.shape[:2], np.uint8)
+    return LabelledPhoto(rgb, found, is_compound(store.label_of(path)))
+
+
+def _under_white_light(photo: LabelledPhoto) -> np.ndarray | None:
+    paper = np.median(photo.rgb[::8, ::8][photo.labels[::8, ::8] == 0], axis=0)
+    unknown = np.count_nonzero(photo.labels == store.UNKNOWN) / np.count_nonzero(photo.labels)
+    is_white = paper.min() > max(90, 0.7 * paper.max())
+    return _cut_out(photo, (235 / paper).clip(0, 1.8) if is_white else np.ones(3)) if unknown < 0.03 else None
+
+
+def _in_its_own_light(photo: LabelledPhoto) -> np.ndarray | None:
+    is_whole = not ((photo.labels[[0, -1]] == 1).any() or (photo.labels[:, [0, -1]] == 1).any())
+    return _cut_out(photo, np.ones(3)) if is_whole else None
+
+
+def _cut_out(photo: LabelledPhoto, gain: np.ndarray) -> np.ndarray | None:
+    """The box of leaf 1. Colour spreads outwards from within, so that no background clings to it."""
+    left, top, width, height = cv2.boundingRect((photo.labels == 1).view(np.uint8))
+    if max(width, height) < 130:
+        return None
+    box = np.s_[top : top + height, left : left + width]
+    colour, inside = cv2.multiply(photo.rgb[box], (*gain.tolist(), 1)), photo.labels[box] == 1
+    core = erode(inside, 2)
+    outwards = spread(colour, (core + 0.02 * erode(inside) + 0.001 * inside).astype(np.float32))
+    outwards[~dilate(inside, 4)] = cv2.mean(colour, inside.view(np.uint8))[:3]
+    return np.dstack([np.where(core[..., None], colour, outwards.astype(np.uint8)), inside * np.uint8(255)])

@@ -1,0 +1,1 @@
+"""Trains the networks that outline leaves on a surface: the first look, the refiners and the judge."""

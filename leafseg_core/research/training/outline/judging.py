@@ -1,0 +1,141 @@
+"""Trains the judge on the nominees and the pieces that the pipeline finds in scenes."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import torch
+from torch.nn import functional
+
+from leafseg_core.imaging.components import Components, find_components
+from leafseg_core.models import Weights
+from leafseg_core.outline import judge, nomination
+from leafseg_core.outline.cut import cut
+from leafseg_core.outline.pieces import without_specks
+from leafseg_core.outline.pyramid import planes
+from leafseg_core.outline.refine import Step
+from leafseg_core.outline.windows import Windows
+from leafseg_core.research.scenes.render import Scene
+from leafseg_core.research.scenes.rng import Rng
+from leafseg_core.research.training import samples
+from leafseg_core.research.training.fit import fit
+from leafseg_core.research.training.network import Network
+from leafseg_core.research.training.outline.full_size import nominees_of
+
+STEPS = 20_000
+_BATCH = 1024
+_MOST_PER_SCENE = 40
+_LEAST_OVERLAP = 0.9  # of a piece with its leaves; with less it is misdrawn
+
+
+def true_maps(windows: Windows, truth: np.ndarray, is_inside: np.ndarray) -> np.ndarray:
+    """(N, 2, side, side): the share of each region's pixels in each cell that are leaf, and the trust in that."""
+    owner, rows, columns = windows.regions.pixels()
+    x, y = windows.places(owner, rows, columns).astype(np.intp).T
+    cell, size = (owner * windows.side + y) * windows.side + x, windows.regions.count * windows.side**2
+    leaf, trust = planes(truth[rows, columns])[:2] / 255
+    is_leaf = leaf > np.where(is_inside[owner], 0.7, 0.2)  # a pixel that is partly both is for the refiner to split
+    counts = np.maximum(np.bincount(cell, minlength=size), 1)
+    maps = np.stack([np.bincount(cell, values, size) / counts for values in (is_leaf, trust)])
+    return maps.reshape(2, -1, windows.side, windows.side).swapaxes(0, 1)
+
+
+def settled_by_truth(rng: Rng, step: Step, truth: list[np.ndarray]) -> tuple[Step, samples.Arrays | None]:
+    """The step once a judge who is nearly always right has seen its nominees, and those nominees as samples."""
+    nominees = nominees_of(step)
+    if not nominees.regions.count:
+        return step, None
+    windows = judge.windows_of(nominees.regions, step.number)
+    inputs = judge.network_inputs(windows, step.levels, step.context, step.log_odds > 0)
+    maps = true_maps(windows, truth[step.number], nominees.is_inside)
+    says_leaf = (
+        np.where(maps[:, 1] > 0.5, maps[:, 0] - 0.5, 0) + np.where(nominees.is_inside, 1e-3, -1e-3)[:, None, None]
+    )
+    says_leaf[rng.generator.random(len(maps)) < 0.06] *= -1
+    log_odds = step.log_odds.copy()
+    nomination.overturn(log_odds, nominees, windows, says_leaf)
+    return replace(step, log_odds=log_odds), _samples(rng, inputs, maps, np.full((len(maps), 4), np.nan))
+
+
+def regions_in(rng: Rng, scene: Scene, step: Step, truth: list[np.ndarray], refiners: Weights) -> samples.Arrays | None:
+    settled, found = settled_by_truth(rng, step, truth)
+    step = settled if rng.chance(0.8) else step  # for more pieces that are wrong
+    mask = cut(step.refined(refiners), step.levels[-1])
+    if rng.chance(0.1):  # and more leaves whose thin parts are lost
+        mask = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((rng.count(2, 4),) * 2, np.uint8)) > 0
+    pieces = without_specks(find_components(mask))
+    if not pieces.count:
+        return found
+    inputs = judge.network_inputs(judge.windows_of(pieces, len(step.levels) - 1), step.levels, step.context, mask)
+    judged = _samples(rng, inputs, np.zeros((pieces.count, 2, judge.SIDE, judge.SIDE)), _true_verdicts(pieces, scene))
+    return {name: np.concatenate([part, found[name]]) for name, part in judged.items()} if found else judged
+
+
+def _true_verdicts(pieces: Components, scene: Scene) -> np.ndarray:
+    """(N, 4) as `judge.Verdicts`, and NaN where a question does not arise."""
+    numbers = np.where(scene.leaf > 100, scene.numbers, 0)
+    owner, rows, columns = pieces.pixels()
+    count = int(numbers.max()) + 2
+    shared = np.bincount(owner * count + numbers[rows, columns], minlength=pieces.count * count).reshape(-1, count)[
+        :, 1:
+    ]
+    areas, true_areas = pieces.areas(), np.bincount(numbers.ravel(), minlength=count)[1:]
+    is_leaf = np.bincount(owner, scene.leaf[rows, columns] > 50) > 0.5 * areas
+    holds = (shared > 0.4 * true_areas) & (shared > 0.03 * areas[:, None])
+    main = shared.argmax(axis=1)
+    is_fragment = shared[np.arange(pieces.count), main] < shared.max(axis=0)[main]
+    holds[np.arange(pieces.count), main] = True
+    common = (shared * holds).sum(axis=1)
+    slack = 0.5 * np.bincount(pieces.owner)  # half a pixel along the edge is no fault, however thin the leaf
+    is_misdrawn = common + slack < _LEAST_OVERLAP * (areas + holds @ true_areas - common)
+    verdicts = np.stack([is_leaf, holds.sum(axis=1) > 1, is_fragment, is_misdrawn], axis=1).astype(float)
+    verdicts[~is_leaf, 1:] = np.nan
+    if scene.trust is not None:
+        verdicts[np.bincount(owner, scene.trust[rows, columns] / 255) < 0.5 * areas] = np.nan
+    return verdicts
+
+
+def _samples(rng: Rng, inputs: tuple[np.ndarray, ...], maps: np.ndarray, verdicts: np.ndarray) -> samples.Arrays:
+    pixels, masks, colours, sizes = inputs
+    parts = {"pixels": pixels, "masks": 255 * masks, "maps": 255 * maps}
+    parts = {name: part.round().astype(np.uint8) for name, part in parts.items()}
+    parts |= {"colours": colours.astype("f4"), "sizes": sizes.astype("f4"), "verdicts": verdicts.astype("f4")}
+    chosen = rng.generator.permutation(len(pixels))[:_MOST_PER_SCENE]
+    return {name: part[chosen] for name, part in parts.items()}
+
+
+def train(regions: samples.Tensors, steps: int, seconds: float) -> tuple[Network, dict[str, float]]:
+    learnt, held_out = samples.split(regions)
+    network = Network(
+        judge.architecture, *(regions[name].shape[1:] for name in ("pixels", "masks", "colours", "sizes"))
+    )
+
+    def losses(batch: samples.Tensors, gains: torch.Tensor | float) -> tuple[torch.Tensor, torch.Tensor]:
+        colours = batch["colours"].unflatten(1, (3, 3)).transpose(0, 1).mul(gains).transpose(0, 1).flatten(1, 2)
+        maps, verdicts = network(
+            (batch["pixels"] * gains).clamp(max=255), batch["masks"] / 255, colours.clamp(max=255), batch["sizes"]
+        )
+        entropy = functional.binary_cross_entropy_with_logits
+        is_leaf, trust = (batch["maps"] / 255).unbind(1)
+        # A large region counts for more than a small one, though not by its area.
+        weight = (
+            trust / (trust.sum((1, 2), keepdim=True) + 4) * (1 + 2 * batch["sizes"][:, 0].clamp(min=-1)).clamp(min=0.5)
+        )
+        of_maps = entropy(maps.float(), is_leaf, weight, reduction="sum") / len(maps)
+        known = ~batch["verdicts"].isnan()
+        return of_maps, entropy(verdicts.float(), batch["verdicts"].nan_to_num(), known.float(), reduction="sum") / len(
+            maps
+        )
+
+    def batch_loss() -> torch.Tensor:
+        batch = samples.turned(samples.draw(learnt, min(_BATCH, len(learnt["maps"]))))
+        return torch.stack(losses(batch, samples.random_gains(len(batch["maps"]), 0.04))).sum()
+
+    taken = fit(network, batch_loss, steps, seconds=seconds, name="The judge")
+    with torch.no_grad():
+        of_maps, of_verdicts = losses(samples.turned(held_out), 1)
+    return network, {
+        "steps": taken,
+        "loss on other nominees": of_maps.item(),
+        "loss on other pieces": of_verdicts.item(),
+    }

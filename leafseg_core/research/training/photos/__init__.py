@@ -1,0 +1,1 @@
+"""Real photos with labels, which every network of the outline learns from."""

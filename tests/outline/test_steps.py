@@ -1,0 +1,60 @@
+"""Each step of the default method earns its place: here is a picture that is right with it, and wrong without."""
+
+import numpy as np
+import pytest
+
+from leafseg_core.imaging import polygons
+from leafseg_core.outline import segment
+from leafseg_core.outline.evidence import Steps
+from tests.pictures import GREEN, blade, coverage, disc, leaf, line, photo
+
+PAGE = (1170, 1654)  # half of A4 at 200 dpi
+
+
+def with_and_without(step, rgb):
+    return segment(rgb), segment(rgb, steps=Steps(**{step: False}))
+
+
+def scan(*layers):
+    return photo(
+        *((polygons.fill(rings, PAGE).astype(np.float32), colour) for rings, colour in layers), paper=(245, 245, 245)
+    )
+
+
+def test_nomination_finds_holes_of_a_millimetre():
+    holes = [disc((x, y), 4) for x in range(500, 1100, 60) for y in (480, 585, 690)]
+    found, without = with_and_without("nomination", scan(([blade((200, 585), (1500, 585), 700), *holes], GREEN)))
+    assert [polygons.area(hole) for hole in found.leaves[0].holes] == pytest.approx([50] * 30, rel=0.25)
+    assert len(without.leaves[0].holes) < 30
+
+
+def test_nomination_finds_tiny_leaves_beside_a_large_one():
+    tiny = [blade((x, 1050), (x + 10, 1010), 18) for x in range(200, 1500, 130)]
+    found, without = with_and_without("nomination", scan(([blade((200, 450), (1300, 450), 600), *tiny], GREEN)))
+    assert len(found.leaves) == 11
+    assert len(without.leaves) < 11
+
+
+def test_parting_makes_touching_leaves_separate_results():
+    rings = [blade((60, 300), (300, 180), 150), blade((275, 205), (520, 130), 140), blade((300, 470), (420, 215), 150)]
+    shares = [coverage([ring]) for ring in rings]
+    found, without = with_and_without("parting", photo(*zip(shares, [GREEN, (85, 120, 40), (50, 85, 45)], strict=True)))
+    assert [each.area_px for each in found.leaves] == pytest.approx(
+        sorted((share.sum() for share in shares), reverse=True), rel=0.08
+    )
+    assert sum(each.area_px for each in found.leaves) == pytest.approx(coverage(rings).sum(), rel=0.005)
+    assert len(without.leaves) == 1
+
+
+def test_refinement_keeps_the_teeth():
+    true = leaf(teeth=30) > 0.5
+    found, without = (
+        np.count_nonzero(each.mask != true) for each in with_and_without("refinement", photo((leaf(teeth=30), GREEN)))
+    )
+    assert found < without / 2
+
+
+def test_the_graph_cut_holds_a_fine_needle_together():
+    found, without = with_and_without("graph_cut", photo((coverage([line((150, 150), (520, 380), 0.8)]), (30, 55, 30))))
+    assert np.ptp(found.leaves[0].outline, axis=0) == pytest.approx([370, 230], rel=0.03)
+    assert [len(each.outline) for each in without.leaves] != [len(found.leaves[0].outline)]
