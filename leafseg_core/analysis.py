@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from leafseg_core.scale.find import Scaling
     from leafseg_core.species import Appearance, Pack, Shortlist
     from leafseg_core.traits.measure import Traits
+    from leafseg_core.traits.palette import Palette
 
 Stage = Literal["outline", "leaflets", "traits", "species"]
 STAGES: tuple[Stage, ...] = get_args(Stage)
@@ -35,6 +36,7 @@ REDOES: Mapping[str, Stage] = {
     "leaflets": "leaflets",
     "scale": "traits",
     "traits": "traits",
+    "palette": "traits",
 }
 
 
@@ -47,6 +49,7 @@ class Edits:
     leaflets: Mapping[str, Any] | None = None
     scale: Mapping[str, Any] | None = None
     traits: Mapping[str, Any] | None = None
+    palette: Mapping[str, Any] | None = None
     method: Method = "networks"
 
     @staticmethod
@@ -60,6 +63,7 @@ class Edits:
             edits.get("leaflets"),
             edits.get("scale"),
             edits.get("traits"),
+            edits.get("palette"),
             edits.get("method") or "networks",
         )
 
@@ -131,15 +135,18 @@ def analyze(
     *,
     method: Method = "networks",
     skip: Literal["species"] | None = None,
+    palette: Palette | None = None,
 ) -> Analysis:
     """Outline, measure and name every leaf in an (H, W, 3) uint8 array or a Photo.
 
     `strokes` and `method` are as for `segment`, and `scale` as the command's `--scale`, such as "dots:17".
     `packs` take the place of the built-in species, and `skip="species"` names none.
+    A `palette` says which colours are healthy and which diseased.
     """
     if skip not in (None, "species"):
         raise ValueError(f"Only 'species' can be skipped, not {skip!r}.")
-    edits = Edits([] if strokes is None else strokes, method=method, scale=scale_edits(scale))
+    taught = asdict(palette) if palette else None
+    edits = Edits([] if strokes is None else strokes, scale=scale_edits(scale), palette=taught, method=method)
     return advance(as_photo(photo), edits, "traits" if skip else "species", packs)
 
 
@@ -202,13 +209,22 @@ def _completed(
     from leafseg_core.leaflets import LeafletEdits, find_leaflets
     from leafseg_core.traits.edits import TraitEdits
     from leafseg_core.traits.measure import measure
+    from leafseg_core.traits.palette import Palette
 
     photo, leaf = segmentation.photo, found.leaf
     structure = found.structure or find_leaflets(segmentation, leaf, LeafletEdits.from_json(edits.leaflets))
     if until == "leaflets":
         return replace(found, structure=structure)
     own_edits = TraitEdits.from_json(edits.traits).on(leaf, scaling.leaves)
-    traits = found.traits or measure(photo, leaf, structure, scaling.scale, own_edits)
+    traits = found.traits or measure(
+        photo,
+        leaf,
+        structure,
+        scaling.scale,
+        own_edits,
+        Palette.from_json(edits.palette),
+        segmentation.plain_background,
+    )
     if until == "traits":
         return replace(found, structure=structure, traits=traits)
 

@@ -98,6 +98,15 @@ class Bridge:
 
         return replay_json(self._analyses[key], leaf)
 
+    # Disease
+
+    def colours_along(self, key: int, stroke: list[Sequence[float]]) -> list[tuple[int, int, int]]:
+        """The colours of the tissue under a stroke, for the `palette` edit."""
+        from leafseg_core.traits.palette import colours_along
+
+        analysis = self._analyses[key]
+        return list(colours_along(analysis.photo, [found.leaf for found in analysis.leaves], stroke))
+
     # Species
 
     def set_packs(self, packs: list[bytes | None]) -> None:

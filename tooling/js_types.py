@@ -20,6 +20,7 @@ from leafseg_core.export.columns import Column, Point
 from leafseg_core.leaflets import LeafletEdits
 from leafseg_core.scale.spec import ScaleSpec
 from leafseg_core.traits.edits import TraitEdits
+from leafseg_core.traits.palette import Palette
 from tooling.cache import ROOT
 
 PATH = ROOT / "web/python/core.d.ts"
@@ -33,8 +34,13 @@ LEAF_PARTS = (
     positions.PositionJson,
     species.ShortlistJson,
 )
-TRAIT_CELLS = {traits.TraitsJson: traits.COLUMNS, traits.LeafletTraitsJson: traits.LEAFLET_COLUMNS}
-STAGE_EDITS = {"leaflets": LeafletEdits, "scale": ScaleSpec, "traits": TraitEdits}  # `Edits` holds them unread
+TRAIT_CELLS = {
+    traits.TraitsJson: traits.COLUMNS,
+    traits.LeafletTraitsJson: traits.LEAFLET_COLUMNS,
+    traits.LesionJson: traits.LESION_COLUMNS,
+}
+# `Edits` holds these unread.
+STAGE_EDITS = {"leaflets": LeafletEdits, "scale": ScaleSpec, "traits": TraitEdits, "palette": Palette}
 
 NAMED: list[tuple[object, str]] = [
     (Any, "unknown"),

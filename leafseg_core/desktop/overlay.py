@@ -13,6 +13,7 @@ from leafseg_core.outline.pyramid import pack
 LONG_SIDE = 1200
 SET_ASIDE = "#9aa0b4"
 LEAF, HOLE, LEAFLET, SCALE = "#ff1fb4", "#00d5ff", "#ffe600", "#0057ff"
+RESTORED, LESION, LANDMARK = "#ff8c00", "#3d7bff", "#ffffff"
 
 
 def overlay_jpeg(photo: Photo, result: Json) -> bytes:
@@ -37,6 +38,8 @@ def overlay_jpeg(photo: Photo, result: Json) -> bytes:
         ring(leaf["outline"], LEAF, 2)
         for hole in leaf["holes"]:
             ring(hole, HOLE, 1)
+        if "measured" in leaf:
+            _draw_measured(draw, leaf["measured"], zoom)
         if len(result["leaves"]) > 1:
             _number(draw, np.array(leaf["outline"]) * zoom, number)
 
@@ -50,3 +53,17 @@ def _number(draw: ImageDraw.ImageDraw, outline: np.ndarray, number: int) -> None
     (x, y), breadth = outline.mean(axis=0), np.ptp(outline, axis=0).min()
     place, anchor, size = ((x, y), "mm", 28) if breadth > 90 else ((x, outline[:, 1].min() - 2), "ms", 11)
     draw.text(place, str(number), "white", anchor=anchor, font_size=size, stroke_width=size // 9, stroke_fill="black")
+
+
+def _draw_measured(draw: ImageDraw.ImageDraw, measured: Json, zoom: np.ndarray) -> None:
+    """The restored margin, the lesions, the veins and the stalk, a ring at the base and a dot at the apex."""
+    rings = [(ring, colour) for key, colour in (("margins", RESTORED), ("lesions", LESION)) for ring in measured[key]]
+    lines = [(vein, LEAFLET, 1) for vein in measured["veins"]] + [
+        ([*ring, ring[0]], colour, 2) for ring, colour in rings
+    ]
+    for points, colour, width in [*lines, (measured["stalk"] or [], LANDMARK, 1)]:
+        draw.line((np.reshape(points, (-1, 2)) * zoom).ravel().tolist(), colour, width)
+    base, apex = np.array([measured["junction"], measured["apex"]]) * zoom
+    radius = float(np.clip(np.hypot(*(apex - base)) / 50, 1.5, 6))
+    draw.circle(tuple(base), radius, None, LANDMARK, 2)
+    draw.circle(tuple(apex), radius, LANDMARK, "black")

@@ -95,11 +95,12 @@ def _leaves(entry: Json) -> list[Json]:
     ]
 
 
-def _leaflets(entry: Json) -> list[Json]:
-    return [
-        {column.name: leaf.get(column.name) for column in (*IDS, LEAF)} | leaflet
+def _parts(key: str) -> Callable[[Json], list[Json]]:
+    """The cells of each item in each leaf's list under `key`."""
+    return lambda entry: [
+        {column.name: leaf.get(column.name) for column in (*IDS, LEAF)} | part
         for leaf in _leaves(entry)
-        for leaflet in leaf.get("leaflet_traits", ())
+        for part in leaf.get(key, ())
     ]
 
 
@@ -109,7 +110,8 @@ LEAVES, *_ = TABLES = (
         (*IDS, LEAF, *leaflets.COLUMNS, *traits.COLUMNS, *species.COLUMNS, *PHOTO, *positions.COLUMNS),
         _leaves,
     ),
-    Table("leaflets", (*IDS, LEAF, *traits.LEAFLET_COLUMNS), _leaflets),
+    Table("leaflets", (*IDS, LEAF, *traits.LEAFLET_COLUMNS), _parts("leaflet_traits")),
+    Table("lesions", (*IDS, LEAF, *traits.LESION_COLUMNS), _parts("lesions")),
     Table("photos", (*IDS, *READING, *PHOTO, positions.CORRECTED), lambda entry: [_photo(entry)]),
     Table("samples", samples.COLUMNS, lambda _: []),  # its rows come last, from `samples.Samples`
 )

@@ -9,6 +9,7 @@ from typing import Any, TypedDict, cast
 from leafseg_core.export.columns import Column, Json, Point, points_json
 from leafseg_core.imaging import polygons
 from leafseg_core.traits.descriptors import FEATURES
+from leafseg_core.traits.disease import Lesion
 from leafseg_core.traits.measure import Organ, Traits
 
 BLADE_POINTS = 384  # three for each point of `shapes.aligned_outline`
@@ -72,11 +73,29 @@ _SIZES = (
     _trait("solidity", "", "sizes.solidity", "The area within the blade's margin over that of its convex hull."),
     _trait("circularity", "", "sizes.circularity", "4π × area / perimeter², both of the blade's outer margin."),
     _trait("mean_colour", "sRGB", _hex_colour, "The blade's mean colour as photographed, not calibrated.", str),
+    _trait("colour_l", "", "lab.lightness", "That colour's CIE L*, with the paper as white where `white_balanced`."),
+    _trait("colour_a", "", "lab.a", "Its a*, from green (negative) to red."),
+    _trait("colour_b", "", "lab.b", "Its b*, from blue (negative) to yellow."),
 )
 _HOLES = (
     _trait("hole_count", "", "hole_count", "Holes that the tissue encloses. Gaps are not counted.", int),
     *_area("holes", "holes", "The area of those holes."),
     _trait("eaten_percent", "%", "eaten_percent", "The holes' share of the blade with its holes."),
+)
+_MARGIN = (
+    *_area("margin_estimate", "restored", "Eaten margin, as restored by leafseg or by the user's lines."),
+    _trait(
+        "eaten_estimate_percent",
+        "%",
+        "eaten_with_margin_percent",
+        "The share of the restored blade that holes and the estimated lost margin make up.",
+    ),
+)
+_DISEASE = (
+    _trait("lesion_percent", "%", "severity.total", "The share of the tissue present that looks diseased."),
+    _trait("dead_percent", "%", "severity.dead", "The part of that share which is brown, black, grey or orange."),
+    _trait("yellowed_percent", "%", "severity.yellowed", "The rest of it, which is yellow or pale green."),
+    _trait("lesion_count", "", "severity.count", "Separate lesions. Those that have grown together are one.", int),
 )
 
 TRAITS = (
@@ -87,13 +106,13 @@ TRAITS = (
     *_SIZES,
     *_HOLES,
     *_area("gaps", "gaps", "Enclosed spaces between leaflets or overlapping lobes, which are no damage."),
-    *_area("margin_estimate", "restored", "Eaten margin, estimated from the user's lines. Empty without a line."),
-    _trait(
-        "eaten_estimate_percent",
-        "%",
-        "eaten_with_margin_percent",
-        "The share of the restored blade that holes and the estimated margin make up. Empty without a line.",
-    ),
+    *_MARGIN,
+    _trait("much_eaten", "", "is_much_eaten", "Too little margin is left for a sure estimate of what was eaten.", bool),
+    *_DISEASE,
+    _trait("disease_taught", "", "is_taught", "The lesions were found with the user's palette.", bool),
+    _trait("white_balanced", "", "is_white_balanced", "The leaf lay on paper, by which L*a*b* was corrected.", bool),
+    *_length("midrib_length", "midrib_length", "Along a simple blade's midrib, from base to apex, bends included."),
+    _trait("venation", "", "venation", "Of a simple blade: pinnate, or palmate with main veins from the base.", str),
     _trait("too_thin", "", "is_too_thin", "The leaf is too few pixels wide for a reliable area.", bool),
     _trait("px_per_cm", "px/cm", "px_per_cm", "The scale at the middle of the leaf."),
     _trait("blade_shape", "", "words.shape", "The blade's or the leaflets' shape, such as ovate.", str),
@@ -118,10 +137,22 @@ LEAFLET_TRAITS = (
     *_length("stalk_length", "stalk_length", "From the leaf's axis to the leaflet's base, by the shortest way."),
     *_SIZES,
     *_HOLES,
+    *_MARGIN,
+    *_DISEASE,
+)
+
+LESION_TRAITS = (
+    _trait("lesion", "", "number", "The lesion's number on its leaf, from the largest.", int),
+    _trait("leaflet", "", "leaflet", "The leaflet that it lies on. Empty on a simple leaf.", int),
+    *_area("area", "area", "The lesion's projected area."),
+    _trait("dead_share", "", "dead_share", "How much of it is dead, from 0 to 1. The rest is yellowed."),
+    _trait("x_px", "px", lambda lesion: lesion.centre[0], "Its centre, from the left of the upright photo."),
+    _trait("y_px", "px", lambda lesion: lesion.centre[1], "The same, from the top."),
 )
 
 COLUMNS = tuple(trait.column for trait in TRAITS)
 LEAFLET_COLUMNS = tuple(trait.column for trait in LEAFLET_TRAITS)
+LESION_COLUMNS = tuple(trait.column for trait in LESION_TRAITS)
 
 
 class SpansJson(TypedDict):
@@ -137,11 +168,20 @@ class MeasuredJson(SpansJson):
     teeth: list[Point]
     is_gap: list[bool]
     margins: list[list[Point]]
+    found_margins: int  # how many of `margins`, from the first, were not drawn by the user
+    rejected_margins: list[list[Point]]
+    veins: list[list[Point]]
+    lesions: list[list[Point]]
+    dead: list[list[Point]]
     leaflets: list[SpansJson]
 
 
 class LeafletTraitsJson(TypedDict):
     """A key for each of `LEAFLET_TRAITS`."""
+
+
+class LesionJson(TypedDict):
+    """A key for each of `LESION_TRAITS`."""
 
 
 class TraitsJson(TypedDict):
@@ -150,6 +190,7 @@ class TraitsJson(TypedDict):
     description: str | None
     descriptors: dict[str, dict[str, float | None]]
     leaflet_traits: list[LeafletTraitsJson]
+    lesions: list[LesionJson]
     measured: MeasuredJson
 
 
@@ -161,12 +202,13 @@ def traits_json(traits: Traits) -> Json:
             for name, values in traits.descriptors.sets.items()
         },
         "leaflet_traits": [cast(LeafletTraitsJson, _cells(leaflet, LEAFLET_TRAITS)) for leaflet in traits.leaflets],
+        "lesions": [cast(LesionJson, _cells(lesion, LESION_TRAITS)) for lesion in traits.disease.lesions],
         "measured": _drawing(traits),
     }
     return {**_cells(traits, TRAITS), **others}
 
 
-def _cells(organ: Organ, table: tuple[Trait, ...]) -> Json:
+def _cells(organ: Organ | Lesion, table: tuple[Trait, ...]) -> Json:
     return {trait.column.name: _cell(trait.read(organ), trait.column.kind) for trait in table}
 
 
@@ -188,6 +230,11 @@ def _drawing(traits: Traits) -> MeasuredJson:
         "teeth": points_json(traits.tooth_tips),
         "is_gap": [bool(opening.is_gap) for opening in traits.openings],
         "margins": [points_json(patch) for patch in traits.patches],
+        "found_margins": len(traits.restoration.found),
+        "rejected_margins": [points_json(patch) for patch in traits.restoration.rejected],
+        "veins": [points_json(vein) for vein in traits.veins],
+        "lesions": [points_json(ring) for ring in traits.disease.rings],
+        "dead": [points_json(ring) for ring in traits.disease.dead_rings],
         "leaflets": [
             {"length": points_json(leaflet.sizes.length_line), "width": points_json(leaflet.sizes.width_line)}
             for leaflet in traits.leaflets

@@ -7,14 +7,16 @@ import numpy as np
 from leafseg_core.leaflets import seeds
 from leafseg_core.leaflets.axis import Midribs
 from leafseg_core.leaflets.belief import find_doubt, is_only_lobed
+from leafseg_core.leaflets.bites import find_bites
 from leafseg_core.leaflets.blade import simple_leaf
 from leafseg_core.leaflets.canvas import Canvas
 from leafseg_core.leaflets.compound import compound_leaf
 from leafseg_core.leaflets.pose import Pose
 from leafseg_core.leaflets.reading import Reading, read_rim
 from leafseg_core.leaflets.rim import Rim
-from leafseg_core.leaflets.stalk import Stalk, follow_stalk
+from leafseg_core.leaflets.stalk import follow_stalk
 from leafseg_core.leaflets.structure import Arrangement, LeafletEdits, Structure
+from leafseg_core.leaflets.veins import Veins
 from leafseg_core.outline import Leaf, Segmentation
 
 RAGGED = "The outline is too ragged to read. Mend it with more strokes, or lay the leaf on paper."
@@ -26,19 +28,18 @@ NO_COUNT = {
 
 def find_leaflets(segmentation: Segmentation, leaf: Leaf, edits: LeafletEdits | None = None) -> Structure:
     """The arrangement, axis and leaflets of one of the segmentation's leaves."""
-    rim = Rim.of(leaf.outline, leaf.holes)
+    rim = Rim.of(leaf.outline, leaf.holes, Veins.of(segmentation.photo, leaf))
     edits = (edits or LeafletEdits()).on(leaf, segmentation.leaves)
     reading = read_rim(rim)
-    stalk = follow_stalk(rim, reading.foot)
     kind, doubt = _decide_kind(reading, edits, segmentation.plain_background)
 
     if kind in NO_COUNT and not edits.added:
-        far_end = rim.points[np.abs(rim.points - stalk.path[0]).argmax()]
-        return Structure(kind, None, rim.in_photo(np.append(stalk.path[0], far_end)), (), None, doubt=NO_COUNT[kind])
+        ends = rim.points[[reading.foot, np.abs(rim.points - rim.points[reading.foot]).argmax()]]
+        return Structure(kind, None, rim.in_photo(ends), (), None, doubt=NO_COUNT[kind])
     structure = None
     if kind != "simple" or edits.added:
-        structure = _fit(segmentation, leaf, rim, stalk, reading, kind, edits)
-    structure = structure or simple_leaf(leaf.outline, rim, stalk)
+        structure = _fit(segmentation, leaf, rim, reading, kind, edits)
+    structure = replace(structure or simple_leaf(leaf.outline, rim, reading), bites=find_bites(rim, reading))
     is_users_count = edits.added or edits.removed or edits.confirmed or kind == "trifoliate"
     doubt = None if is_users_count else doubt or structure.doubt
     return replace(structure, count=None, model=None, doubt=doubt) if doubt else replace(structure, doubt=None)
@@ -61,7 +62,6 @@ def _fit(
     segmentation: Segmentation,
     leaf: Leaf,
     rim: Rim,
-    stalk: Stalk,
     reading: Reading,
     kind: Arrangement,
     edits: LeafletEdits,
@@ -69,7 +69,7 @@ def _fit(
     """The compound leaf, with any doubt of its count; None if it turns out to be simple."""
     canvas = Canvas.of(segmentation.photo, leaf)
     is_palmate = kind == "palmate" or (kind != "pinnate" and reading.kinds["palmate"] > reading.kinds["pinnate"])
-    pose = Pose.of(canvas, rim, stalk, is_palmate)
+    pose = Pose.of(canvas, rim, follow_stalk(rim, reading.foot), is_palmate)
     added, removed = (canvas.from_photo(np.reshape(taps, (-1, 2))) for taps in (edits.added, edits.removed))
     midribs, mistakes = _read_midribs(canvas, reading, kind)
     midribs = seeds.with_points(canvas, pose, seeds.without(canvas, midribs, removed), added)

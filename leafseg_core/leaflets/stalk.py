@@ -1,12 +1,14 @@
-"""Follows a stalk up both its sides, from its foot to where the leaf widens."""
+"""A stalk on a rim: as the network marks it, or followed up both its sides until the leaf widens."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from leafseg_core.imaging.polygons import evenly
 from leafseg_core.leaflets.rim import POINTS, Rim
 
 REACH = POINTS * 2 // 5
+FEWEST_POINTS = 4  # of the rim, on a stalk
 WIDENING = 1.7  # a stalk ends where it is this many times its usual width
 STEEPEST = 0.4  # what widens faster than this along its middle third is a blade's pointed end
 
@@ -20,6 +22,21 @@ class Stalk:
     @property
     def length(self) -> float:
         return float(np.abs(np.diff(self.path)).sum())
+
+
+def marked_stalk(rim: Rim, foot: int, odds: np.ndarray) -> Stalk:
+    """The stretch round the foot that is most probably stalk, by the log-odds of each rim point."""
+    steps = np.arange(REACH)
+    ahead, behind = (int(np.cumsum(odds[(foot + way * steps) % POINTS]).argmax()) + 1 for way in (1, -1))
+    if ahead + behind < FEWEST_POINTS:
+        return Stalk(rim.points[[foot]], 0.0, (foot, (foot - 1) % POINTS))
+    first, last = (foot + ahead) % POINTS, (foot - behind) % POINTS
+    count = (ahead + behind) // 6 + 2
+    one_side, other_side = (
+        evenly(rim.points[(foot + way * np.arange(reach + 1)) % POINTS], count)
+        for way, reach in ((1, ahead), (-1, behind))
+    )
+    return Stalk((one_side + other_side) / 2, float(np.median(np.abs(one_side - other_side)[1:])), (first, last))
 
 
 def follow_stalk(rim: Rim, foot: int) -> Stalk:

@@ -12,6 +12,7 @@ from leafseg_core.outline import Leaf
 
 Arrangement = Literal["simple", "trifoliate", "pinnate", "palmate", "bipinnate", "needles"]
 ARRANGEMENTS: tuple[Arrangement, ...] = ("simple", "trifoliate", "pinnate", "palmate", "bipinnate", "needles")
+Venation = Literal["pinnate", "palmate"]
 
 CLEAR_BELOW = 0.1
 TAP_REACH = 0.03  # a finger's slip, as a share of the square root of the leaf's area
@@ -28,6 +29,14 @@ class Leaflet:
     def is_clear(self) -> bool:
         """Whether the contour is good enough to describe the base, apex and margin from."""
         return self.overlap < CLEAR_BELOW
+
+
+@dataclass(frozen=True, eq=False)
+class Bite:
+    """Two (N, 2) lines that share their ends."""
+
+    edge: np.ndarray  # along the outline as it is
+    margin: np.ndarray  # where it probably ran
 
 
 @dataclass(frozen=True)
@@ -62,6 +71,10 @@ class Structure:
     model: CompoundModel | None = None  # only with a count of 2 * pairs + 1
     frames: tuple[Frame, ...] = ()  # of the polygons' fit
     doubt: str | None = None  # why there is no count, in words for the user
+    bites: tuple[Bite, ...] = ()
+    venation: Venation | None = None  # this and the next two are for a simple leaf
+    is_lobed: bool | None = None
+    has_sure_ends: bool = False  # whether base and apex could be told, which they cannot on a strip cut from a leaf
 
 
 @dataclass(frozen=True)

@@ -1,38 +1,55 @@
-"""The colour of a blade's tissue, as the photo shows it."""
+"""The colour of a blade: as the photo shows it, and in L*a*b* with the paper as the white."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from leafseg_core.imaging import polygons
+from leafseg_core.imaging.colour import lab
+from leafseg_core.imaging.morphology import erode
 from leafseg_core.imaging.photo import Photo
-from leafseg_core.imaging.runs import ranges
-
-SAMPLES = 2000
+from leafseg_core.imaging.polygons import as_complex, as_points, evenly_round
+from leafseg_core.traits.tissue import Tissue
 
 Colour = tuple[int, int, int]
 
-
-@dataclass(frozen=True, eq=False)
-class Tissue:
-    """An even grid of points on the tissue, with the photo's colour at each."""
-
-    points: np.ndarray
-    rgb: np.ndarray
-
-    def mean_colour(self, within: np.ndarray) -> Colour | None:
-        rgb = self.rgb[polygons.contains(within, self.points)]
-        if not len(rgb):
-            return None
-        red, green, blue = np.rint(rgb.mean(axis=0)).astype(int).tolist()
-        return red, green, blue
+DARKEST_PAPER = 40  # L*
+MOST_TINTED_PAPER = 26  # C*: as white paper under a warm lamp; more is coloured card
+_SRGB_OFFSET = 14.025  # with this added, sRGB is a power of the light, so that gains carry over
 
 
-def sample_tissue(photo: Photo, rings: Sequence[np.ndarray], area_px: float) -> Tissue:
-    step = max((area_px / SAMPLES) ** 0.5, 1.0)
-    runs = polygons.scan([ring / step for ring in rings], (int(photo.height / step), int(photo.width / step)))
-    run, column = ranges(runs.start, runs.stop - runs.start)
-    points = (np.column_stack([column, runs.row[run]]) + 0.5) * step
-    x, y = (points * photo.zoom).astype(np.intp).T
-    return Tissue(points, photo.rgb[y, x])
+@dataclass(frozen=True)
+class Lab:
+    lightness: float
+    a: float
+    b: float
+
+
+def mean_colour(tissue: Tissue, region: np.ndarray) -> np.ndarray | None:
+    """The mean sRGB, without the pixels at the edge, which are partly background."""
+    inner = region & erode(tissue.mask)
+    colours = tissue.picture[inner if inner.any() else region]
+    return colours.mean(axis=0, dtype=float) if len(colours) else None
+
+
+def as_srgb(mean: np.ndarray) -> Colour:
+    red, green, blue = np.rint(mean).astype(int).tolist()
+    return red, green, blue
+
+
+def as_lab(mean: np.ndarray, white: np.ndarray | None) -> Lab:
+    """Each channel is scaled so that `white` would be pure white, as von Kries proposed."""
+    if white is not None:
+        mean = (mean + _SRGB_OFFSET) * (255 + _SRGB_OFFSET) / (white + _SRGB_OFFSET) - _SRGB_OFFSET
+    return Lab(*lab(mean).tolist())
+
+
+def paper_white(photo: Photo, outline: np.ndarray) -> np.ndarray | None:
+    """The sRGB of the plain background round a leaf, outside its shadow. None unless that could be white paper."""
+    ring = evenly_round(as_complex(outline), 64)
+    around = as_points((ring.mean() + (ring - ring.mean()) * np.array([[1.15], [1.3], [1.5]])).ravel()) * photo.zoom
+    x, y = around.clip(0, np.array(photo.rgb.shape[1::-1]) - 1).astype(np.intp).T
+    colours = photo.rgb[y, x].astype(float)
+    by_brightness = colours[np.argsort(colours.sum(axis=1), kind="stable")]
+    white = np.median(by_brightness[len(colours) * 6 // 10 : len(colours) * 19 // 20], axis=0)
+    lightness, a, b = lab(white)
+    return white if lightness > DARKEST_PAPER and np.hypot(a, b) < MOST_TINTED_PAPER else None

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from leafseg_core.leaflets.ownership import is_meant_for
 from leafseg_core.outline import Leaf
 
-REACH = 0.15  # of the square root of the leaf's area: a tap may miss a thin stalk by this much
+REACH = 0.3  # of the square root of the leaf's area: a restored patch or a dragged mark may lie this far out
+_POINTS = ("junctions", "rejected", "apexes", "feet")
 
 Point = tuple[float, float]
 Points = tuple[Point, ...]
@@ -23,6 +24,9 @@ class TraitEdits:
     junctions: Points = ()  # where the blade meets the stalk; the last on a leaf holds
     openings: tuple[OpeningEdit, ...] = ()
     margins: tuple[Points, ...] = ()  # lines drawn where an eaten margin once ran
+    rejected: Points = ()  # each lies in a restored patch that is no damage
+    apexes: Points = ()  # the last on a leaf holds
+    feet: Points = ()  # where the stalk starts; the last on a leaf holds
 
     @staticmethod
     def from_json(edits: Mapping[str, Any] | None) -> "TraitEdits":
@@ -30,7 +34,8 @@ class TraitEdits:
         openings = tuple(
             OpeningEdit(_points([each["at"]])[0], bool(each["is_gap"])) for each in edits.get("openings", ())
         )
-        return TraitEdits(_points(edits.get("junctions", ())), openings, tuple(map(_points, edits.get("margins", ()))))
+        points = {key: _points(edits.get(key, ())) for key in _POINTS}
+        return TraitEdits(openings=openings, margins=tuple(map(_points, edits.get("margins", ()))), **points)
 
     def on(self, leaf: Leaf, leaves: Sequence[Leaf]) -> "TraitEdits":
         """The edits that are meant for `leaf`, and not for another of the photo's `leaves`."""
@@ -39,9 +44,9 @@ class TraitEdits:
             return is_meant_for(leaf, leaves, points, REACH)
 
         return TraitEdits(
-            tuple(filter(is_own, self.junctions)),
-            tuple(opening for opening in self.openings if is_own(opening[0])),
-            tuple(line for line in self.margins if is_own(*line)),
+            openings=tuple(opening for opening in self.openings if is_own(opening.at)),
+            margins=tuple(line for line in self.margins if is_own(*line)),
+            **{key: tuple(filter(is_own, getattr(self, key))) for key in _POINTS},
         )
 
 

@@ -26,7 +26,7 @@ class Form:
     tooth_tips: np.ndarray  # (N, 2), on the plane
 
 
-def fit_form(blades: Sequence[Blade], pixel: float) -> Form:
+def fit_form(blades: Sequence[Blade], pixel: float, is_lobed: bool | None = None) -> Form:
     """The blades are on the leaf's plane, where one pixel of the photo is `pixel` long."""
     stacked = stack(blades, pixel)
     points = stacked.points
@@ -34,7 +34,7 @@ def fit_form(blades: Sequence[Blade], pixel: float) -> Form:
         measure_shape(ring / (ring[apex].real or np.inf)) for ring, apex in zip(points, stacked.apex, strict=True)
     ]
     length, width = np.maximum(np.ptp(points.real, axis=1), 1e-6), np.maximum(np.ptp(points.imag, axis=1), 1e-6)
-    margin = fit_margin(stacked)
+    margin = fit_margin(stacked, is_lobed)
 
     row, column = margin.tips.T if margin.is_toothed else np.empty((2, 0), np.intp)
     frames = np.array([midrib_direction(blade) for blade in blades]) * pixel / stacked.pixel

@@ -17,6 +17,7 @@ TOOTH_SCALES = (0, 2)
 LOBE_SCALE = 3
 SHALLOWEST_SINUS = 0.0015
 SHALLOWEST_LOBE = 0.07
+FAINTEST_LOBE, PLAINEST_LOBE = 0.012, 0.12  # between these, the network says whether a blade is lobed
 LONGEST_TOOTH = 0.22
 STALK_SCAR = 0.06  # so near the base, a hollow is left by the stalk
 
@@ -65,7 +66,8 @@ class _Hollows:
         return _Hollows(self.row[chosen], self.column[chosen], self.depth[chosen])
 
 
-def fit_margin(blades: Stack) -> Margin:
+def fit_margin(blades: Stack, is_lobed: bool | None = None) -> Margin:
+    """`is_lobed`, where it is known, overrules the depth of the sinuses."""
     step = blades.step
     sigmas = np.maximum(SCALES[:, None], NOISE_SIGMA_PX * blades.pixel) / np.maximum(step, 1e-9)
     rings = smooth(blades.points, sigmas[..., None])
@@ -81,7 +83,7 @@ def fit_margin(blades: Stack) -> Margin:
     # Broad teeth have no sharp sinus to be found by at the finest scale.
     teeth, tips = found[1] if found[1][0].share > 1.25 * found[0][0].share else found[0]
 
-    lobes, lobe_depth = _lobes(_hollows(fine, turning[LOBE_SCALE]), len(fine))
+    lobes, lobe_depth = _lobes(_hollows(fine, turning[LOBE_SCALE]), len(fine), is_lobed)
     roughness = -np.minimum(turning, 0).sum(axis=2).mean(axis=1) / (2 * np.pi)
     return Margin(teeth, lobes, lobe_depth, roughness, (turning < 0).mean(axis=(1, 2)), tips)
 
@@ -135,11 +137,14 @@ def _teeth(blades: Stack, fine: np.ndarray, turning: np.ndarray, sinuses: _Hollo
     return teeth, np.column_stack([row, columns[np.arange(len(row)), rise.argmax(axis=1)]])
 
 
-def _lobes(hollows: _Hollows, rows: int) -> tuple[float, float]:
+def _lobes(hollows: _Hollows, rows: int, is_lobed: bool | None) -> tuple[float, float]:
     counts, depths = [], []
     for row in range(rows):
         depth = np.sort(np.append(hollows.depth[hollows.row == row], [0, 0]))
-        sinuses = int((depth > SHALLOWEST_LOBE).sum())
+        shallowest = np.clip(0.6 * depth[-2], FAINTEST_LOBE, SHALLOWEST_LOBE) if is_lobed else SHALLOWEST_LOBE
+        sinuses = int(
+            (depth > (PLAINEST_LOBE if is_lobed is False and depth[-2] < PLAINEST_LOBE else shallowest)).sum()
+        )
         counts.append(sinuses + 1 if sinuses > 1 else 0)  # one deep hollow alone is more often a bite
         depths.append(depth[-2:].mean())
     return sum(counts) / rows, float(sum(depths) / rows)

@@ -1,16 +1,21 @@
-"""Part a leaf into stalk and blade, at the junction that was found or the one that the user tapped."""
+"""Part a leaf into stalk and blade, at the foot, junction and apex that were found or that the user set."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from leafseg_core.imaging import polygons
 from leafseg_core.imaging.polygons import as_complex, as_points, evenly, nearest
+from leafseg_core.leaflets.rim import Rim
+from leafseg_core.leaflets.stalk import follow_stalk
 from leafseg_core.leaflets.structure import Structure
 from leafseg_core.traits.blades import Blade
+from leafseg_core.traits.edits import TraitEdits
 from leafseg_core.traits.sizes import Plane
 
 NEAR_AXIS = 0.1  # of the leaf's length: a tap this near moves the junction along the axis
+ON_STALK = 1.3  # the longest way from foot to junction by a point on the stalk, over the straight one
 LONG_FROM = 1.4  # a blade's long axis over its short one
 MIDLINE_POINTS = 12
 AXIS_POINTS = 400
@@ -24,24 +29,63 @@ class Parts:
     midline: np.ndarray | None
 
 
-def part(outline: np.ndarray, structure: Structure, tapped: np.ndarray | None, plane: Plane) -> Parts:
-    foot, apex = structure.axis[0], structure.axis[-1]
-    if tapped is None:
-        parts = _cut(outline, foot, _junction(structure), apex)
-        if structure.arrangement == "simple" and parts.midline is None:
+class _Landmarks(NamedTuple):
+    foot: np.ndarray
+    junction: np.ndarray
+    apex: np.ndarray
+
+
+def part(outline: np.ndarray, structure: Structure, edits: TraitEdits, plane: Plane) -> Parts:
+    marks = _Landmarks(structure.axis[0], _junction(structure), structure.axis[-1])
+    if not (edits.junctions or edits.apexes or edits.feet):
+        parts = _cut(outline, *marks)
+        if structure.arrangement == "simple" and parts.midline is None and not structure.has_sure_ends:
             return Parts(_along_long_axis(parts.blade, plane), None)
         return parts
-    axis = evenly(as_complex(structure.axis), AXIS_POINTS)
+    if edits.junctions:
+        marks = _with_junction(outline, structure.axis, marks, np.array(edits.junctions[-1]))
+    foot, apex = (
+        outline[nearest(outline, np.array(taps[-1]))] if taps else None for taps in (edits.feet, edits.apexes)
+    )
+    if apex is not None:
+        if _apart(apex, marks.foot) < _apart(apex, marks.apex) and not edits.junctions:  # we had it upside down
+            marks = _from_foot(outline, marks.apex, apex)
+        marks = marks._replace(apex=apex)
+    if foot is None:
+        return _cut(outline, *marks)
+    if _apart(foot, marks.foot) + _apart(foot, marks.junction) < ON_STALK * _apart(marks.foot, marks.junction):
+        return _starting_at(_cut(outline, *marks), foot)
+    is_turned = apex is None and _apart(foot, marks.apex) < _apart(foot, marks.foot)
+    followed = _from_foot(outline, foot, marks.foot if is_turned else marks.apex)
+    return _cut(outline, *(followed._replace(junction=marks.junction) if edits.junctions else followed))
+
+
+def _with_junction(outline: np.ndarray, line: np.ndarray, marks: _Landmarks, tapped: np.ndarray) -> _Landmarks:
+    axis = evenly(as_complex(line), AXIS_POINTS)
     from_axis = np.abs(axis - complex(*tapped))
-    if from_axis.min() < NEAR_AXIS * abs(axis[-1] - axis[0]):
-        from_foot = from_axis.argmin() / len(axis)
-        junction_from_foot = np.abs(axis - complex(*_junction(structure))).argmin() / len(axis)
-        if from_foot > (1 + junction_from_foot) / 2:  # we had the leaf upside down
-            foot, apex = apex, foot
-    else:
-        foot = _end_beyond(outline, tapped)
-        apex = outline[np.abs(as_complex(outline - tapped)).argmax()]
-    return _cut(outline, foot, tapped, apex)
+    if from_axis.min() >= NEAR_AXIS * abs(axis[-1] - axis[0]):
+        return _Landmarks(_end_beyond(outline, tapped), tapped, outline[np.abs(as_complex(outline - tapped)).argmax()])
+    is_upside_down = from_axis.argmin() > (len(axis) + np.abs(axis - complex(*marks.junction)).argmin()) / 2
+    return _Landmarks(marks.apex, tapped, marks.foot) if is_upside_down else marks._replace(junction=tapped)
+
+
+def _from_foot(outline: np.ndarray, foot: np.ndarray, apex: np.ndarray) -> _Landmarks:
+    """With the junction where the leaf widens, going up from this foot."""
+    rim = Rim.of(outline)
+    stalk = follow_stalk(rim, nearest(rim.in_photo(rim.points), foot))
+    return _Landmarks(foot, rim.in_photo(stalk.path[-1]) if stalk.width else foot, apex)
+
+
+def _starting_at(parts: Parts, foot: np.ndarray) -> Parts:
+    """With the stalk measured from a point along it, as where a piece of twig came away with the leaf."""
+    if parts.midline is None:
+        return parts
+    line = as_points(evenly(as_complex(parts.midline), AXIS_POINTS))
+    return Parts(parts.blade, as_points(evenly(as_complex(line[nearest(line, foot) :]), MIDLINE_POINTS)))
+
+
+def _apart(one: np.ndarray, other: np.ndarray) -> float:
+    return float(np.hypot(*(one - other)))
 
 
 def leaflet_stalk(base: np.ndarray, axis: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from leafseg_core.leaflets.structure import Venation
 from leafseg_core.traits.ends import End
 from leafseg_core.traits.form import Form
 
@@ -20,14 +21,15 @@ class Words:
         return f"{self.shape}, base {self.base}, apex {self.apex}{margin}"
 
 
-def describe(form: Form) -> Words:
-    return Words(_shape(form), _base(form.base), _apex(form.apex), _margin(form))
+def describe(form: Form, venation: Venation | None = None) -> Words:
+    return Words(_shape(form, venation), _base(form.base), _apex(form.apex), _margin(form))
 
 
-def _shape(form: Form) -> str:
+def _shape(form: Form, venation: Venation | None) -> str:
     slenderness, widest = form.slenderness, form.polygon.widest
     if form.margin.lobes >= 2:
-        return "palmately lobed" if slenderness < 1.2 and widest < 0.55 else "pinnately lobed"
+        is_palmate = venation == "palmate" if venation else slenderness < 1.2 and widest < 0.55
+        return "palmately lobed" if is_palmate else "pinnately lobed"
     if slenderness > 10:
         return "linear"
     if slenderness > 3:

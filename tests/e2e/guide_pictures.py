@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from bench.sheet_scenes import View, render
+from leafseg_core.research.evaluation.sheet_scenes import View, render
 from tests import pictures
 from tests.e2e.driving import PATIENCE_MS, PHONE, choose, drag_on_photo, offer, on_screen, open_tab, serving, settled
 from tests.leaflets import compound_pictures as compound

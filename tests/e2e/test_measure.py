@@ -4,11 +4,12 @@ import numpy as np
 from playwright.sync_api import expect
 from pytest import approx
 
-from bench.sheet_scenes import View, render
 from leafseg_core.desktop.sheet import draw_sheet
 from leafseg_core.imaging import polygons
+from leafseg_core.research.evaluation.sheet_scenes import View, render
 from tests import pictures
 from tests.e2e.driving import choose, drag_on_photo, open_tab, settled, tap_photo
+from tests.traits.spotted import SPOTS, SPOTS_PERCENT, spotted
 
 DOTS = [(120, 32), (580, 32), (580, 492), (120, 492)]  # 20 px to the centimetre on a 23 cm square
 
@@ -111,22 +112,54 @@ def test_the_sheet_downloads_and_measurements_are_corrected_by_touch(app):
 
     show(app, eaten_leaf(), "leaf.png")
     set_scale(app, "dots", 23)
-    assert figure(app, "Holes (1)") == approx(np.pi * 0.7**2, rel=0.08)
     expect(app.get_by_test_id("description")).to_contain_text("apex acute")
+    eaten = figure(app, "Eaten")
 
     app.get_by_role("button", name="Stalk ends").click()
     tap_photo(app, 230, 262)
     assert figure(app, "Stalk") == approx(1.5, abs=0.15)
+    app.get_by_role("button", name="Stalk ends").click()
+    drag_on_photo(app, [(500, 260), (480, 250), (462, 238)])
+    assert figure(app, "Blade length") < 13.45
+    for _ in range(2):
+        app.get_by_role("button", name="Undo").click()
 
-    app.get_by_role("button", name="Hole or gap").click()
-    tap_photo(app, 400, 270)
-    expect(app.get_by_text("Holes (1)")).to_be_hidden()
-    assert figure(app, "Eaten") == 0
-    tap_photo(app, 420, 270)  # beside it is near enough
-    expect(app.get_by_text("Holes (1)")).to_be_visible()
+    app.get_by_role("button", name="Eaten", exact=True).click()
+    bite = approx(np.pi * 1.1**2 / 2, rel=0.25)
+    assert (figure(app, "Holes (1)"), figure(app, "Lost margin")) == (approx(np.pi * 0.7**2, rel=0.08), bite)
+    assert figure(app, "Eaten in all") == eaten > 1.5 * figure(app, "Holes alone")
+    app.get_by_role("button", name="Eaten or not").click()
+    for point in ((400, 270), (360, 200)):
+        tap_photo(app, *point)
+        settled(app)
+    assert figure(app, "Eaten in all") == 0
+    for point in ((420, 270), (360, 200)):  # beside it is near enough
+        tap_photo(app, *point)
+        settled(app)
+    assert figure(app, "Eaten in all") == eaten
 
-    app.get_by_role("button", name="Eaten margin").click()
-    drag_on_photo(app, [(330, 193), (360, 190), (390, 193)])
-    assert figure(app, "Margin, estimate") == approx(np.pi * 1.1**2 / 2, rel=0.15)
-    app.get_by_role("button", name="Undo").click()
-    expect(app.get_by_text("Margin, estimate")).to_be_hidden()
+    app.get_by_role("button", name="Draw the margin").click()
+    drag_on_photo(app, [(332, 203), (360, 202), (388, 204)])
+    assert figure(app, "Lost margin") == approx(0.7, abs=0.2)
+    app.get_by_role("button", name="Eaten or not").click()
+    tap_photo(app, 360, 207)
+    assert figure(app, "Lost margin") == bite
+
+
+def test_disease_is_found_and_taught_once_for_later_photos(app):
+    show(app, spotted(), "first.png")
+    app.get_by_role("button", name="Disease", exact=True).click()
+    found = figure(app, "Diseased")
+    assert found == approx(SPOTS_PERCENT, rel=0.25)
+    expect(app.get_by_text("Each lesion (2)")).to_be_visible()
+
+    app.get_by_role("button", name="Teach healthy").click()
+    tap_photo(app, *SPOTS[0][0])
+    expect(app.get_by_text("Each lesion (1)")).to_be_visible()
+
+    app.reload()
+    show(app, spotted()[:, ::-1].copy(), "second.png")
+    assert figure(app, "Diseased, as taught") < 0.6 * found
+    app.get_by_role("button", name="Disease", exact=True).click()
+    app.get_by_role("button", name="Forget them").click()
+    assert figure(app, "Diseased") == approx(found, abs=0.5)

@@ -18,7 +18,8 @@ NETWORKS = {
     "outline.judge:architecture": [(3, 32, 32), (4, 32, 32), (9, 1, 1), (5, 1, 1)],
     "outline.touching:architecture": [(3, 64, 64), (3, 1, 1), (1, 64, 64)],
     "outline.main_leaf:architecture": [(3, 64, 96), (2, 64, 96)],
-    "leaflets.reading:NETWORK": [(38, 1, 64)],
+    "leaflets.reading:NETWORK": [(48, 1, 128)],
+    "traits.lesion_network:architecture": [(3, 32, 48), (1, 32, 48)],
     "species.network:architecture": [(2, 64, 96)],
 }
 

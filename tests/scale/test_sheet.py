@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from bench.sheet_scenes import LEAF, View, random_view, render
 from leafseg_core.desktop.sheet import draw_sheet
 from leafseg_core.imaging import polygons
 from leafseg_core.imaging.photo import Photo, as_photo
 from leafseg_core.outline import Leaf, Segmentation, segment
+from leafseg_core.research.evaluation.sheet_scenes import LEAF, View, random_view, render
 from leafseg_core.scale.find import find_scale
 from leafseg_core.scale.plane import project
 from leafseg_core.scale.spec import ScaleSpec

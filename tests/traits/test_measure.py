@@ -92,6 +92,21 @@ def test_a_stalkless_blade_is_measured_along_its_long_axis():
     assert (sizes.length.cm, sizes.width.cm) == approx((6, 3), rel=1e-3)
 
 
+def test_the_apex_is_moved_and_at_the_other_end_turns_the_leaf_round():
+    ovate = simple(pointed(skew=0.7))
+    assert measured(ovate, apexes=[(1060, 470)]).parts.blade.apex == approx((1060, 478), abs=6)
+    assert measured(ovate, apexes=[(505, 500)]).words.shape == "obovate"
+
+
+def test_the_foot_is_moved_along_the_stalk_or_to_the_other_end():
+    leaf, structure = simple(ellipse(), stalk=200)
+    assert measured((leaf, structure), feet=[(380, 502)]).stalk_length.cm == approx(1.2, abs=0.02)
+    base, apex = structure.axis[[-1, 0]]
+    upside_down = replace(structure, axis=np.array([base, apex]), leaflets=(Leaflet(leaf.outline, base, apex),))
+    traits = measured((leaf, upside_down), feet=[(295, 500)])
+    assert (traits.stalk_length.cm, traits.sizes.length.cm) == approx((2, 6), abs=0.08)
+
+
 def test_a_tap_on_another_leaf_changes_nothing():
     assert measured(simple(ellipse(), stalk=200), junctions=[(500, 900)]).stalk_length.cm == approx(2, rel=0.005)
 
@@ -102,7 +117,7 @@ def test_holes_and_the_share_eaten():
     assert (traits.hole_count, traits.holes.cm, traits.gaps.cm) == (2, approx(np.pi * 0.3125, rel=1e-3), 0)
     assert traits.eaten_percent == approx(100 * 0.3125 / 4.5, rel=1e-3)
     assert traits.area_with_holes.cm == approx(ELLIPSE_CM2 + 0.16, rel=1e-3)
-    assert (traits.restored, traits.eaten_with_margin_percent) == (None, None)
+    assert (traits.restored.cm, traits.eaten_with_margin_percent) == (0, traits.eaten_percent)
 
     corrected = measured(leaf, openings=[{"at": (700, 500), "is_gap": True}])
     assert (corrected.hole_count, corrected.gaps.cm) == (1, approx(np.pi / 4, rel=1e-3))
@@ -131,7 +146,7 @@ def test_a_line_restores_a_bite(lines):
 
 @pytest.mark.parametrize("line", [[(600, 500), (900, 500)], [(100, 100), (200, 100)], [(800, 500)], [(800, 340)] * 2])
 def test_a_line_that_bridges_nothing_restores_nothing(line):
-    assert measured(simple(ellipse()), margins=[line]).restored is None
+    assert measured(simple(ellipse()), margins=[line]).restored.px == 0
 
 
 def traced(rings, cut=()):

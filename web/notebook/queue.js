@@ -45,10 +45,11 @@ class Queue extends EventTarget {
    * @param {Scale} [scale] In place of each one's own.
    */
   measureAgain(records, scale) {
+    const { palette } = defaultEdits(); // colours that were taught since
     const inHand = new Set([...this.#unfinished].map(({ recordId }) => recordId));
     /** @param {LeafRecord} record */
     const open = async (record) => {
-      const { edits } = await readAnalysis(record.id);
+      const edits = { ...(await readAnalysis(record.id)).edits, ...(palette && { palette }) };
       if (scale && keepsOwnScale(edits, scale))
         this.report.problems.push(`${record.sample_id} keeps the scale whose marks you placed by hand.`);
       return Session.open(await readPhoto(record), { record, edits: scale ? withScale(edits, scale) : edits });

@@ -269,7 +269,7 @@ export function summarise(result) {
   return {
     areas: leaves.map((leaf) => Number(hasScale ? leaf.area_cm2 : leaf.area_px)),
     unit: hasScale ? "cm²" : "px",
-    eaten: Number(leaves[0]?.eaten_percent ?? 0),
+    eaten: Number(leaves[0]?.eaten_estimate_percent ?? leaves[0]?.eaten_percent ?? 0),
     species: leaves[0]?.confident ? String(leaves[0].species[0].name) : "",
     warning: [...new Set(result.warnings.map(({ message }) => message))].join(" "),
   };

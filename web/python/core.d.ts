@@ -17,6 +17,7 @@ export type Edits = {
   scale?: ScaleSpec;
   traits?: TraitEdits;
   method?: "networks" | "soares-jacobs";
+  palette?: Palette;
 };
 
 export type Bridge = {
@@ -28,6 +29,7 @@ export type Bridge = {
   outline_file(keywords: { key: number }): Promise<string>;
   mask_file(keywords: { key: number }): Promise<Bytes>;
   leaflet_replay(keywords: { key: number; leaf: number }): Promise<Frame[]>;
+  colours_along(keywords: { key: number; stroke: Point[] }): Promise<[number, number, number][]>;
   set_packs(keywords: { packs: (Bytes | null)[] }): Promise<null>;
   species_drawings(keywords: { key: number; leaf: number }): Promise<Drawings>;
   catalogue(keywords: { pack?: Bytes | null }): Promise<Catalogue>;
@@ -105,10 +107,30 @@ export type LeafletTraits = {
   solidity: number | null;
   circularity: number | null;
   mean_colour: string | null;
+  colour_l: number | null;
+  colour_a: number | null;
+  colour_b: number | null;
   hole_count: number | null;
   holes_cm2: number | null;
   holes_px: number | null;
   eaten_percent: number | null;
+  margin_estimate_cm2: number | null;
+  margin_estimate_px: number | null;
+  eaten_estimate_percent: number | null;
+  lesion_percent: number | null;
+  dead_percent: number | null;
+  yellowed_percent: number | null;
+  lesion_count: number | null;
+};
+
+export type Lesion = {
+  lesion: number | null;
+  leaflet: number | null;
+  area_cm2: number | null;
+  area_px: number | null;
+  dead_share: number | null;
+  x_px: number | null;
+  y_px: number | null;
 };
 
 export type Measured = {
@@ -121,6 +143,11 @@ export type Measured = {
   teeth: Point[];
   is_gap: boolean[];
   margins: Point[][];
+  found_margins: number;
+  rejected_margins: Point[][];
+  veins: Point[][];
+  lesions: Point[][];
+  dead: Point[][];
   leaflets: Spans[];
 };
 
@@ -133,6 +160,11 @@ export type Outline = {
   outline: Point[];
   holes: Point[][];
   area_px: number;
+};
+
+export type Palette = {
+  healthy?: [number, number, number][];
+  diseased?: [number, number, number][];
 };
 
 export type Photo = {
@@ -231,6 +263,9 @@ export type TraitEdits = {
   junctions?: Point[];
   openings?: OpeningEdit[];
   margins?: Point[][];
+  rejected?: Point[];
+  apexes?: Point[];
+  feet?: Point[];
 };
 
 export type Traits = {
@@ -251,6 +286,9 @@ export type Traits = {
   solidity: number | null;
   circularity: number | null;
   mean_colour: string | null;
+  colour_l: number | null;
+  colour_a: number | null;
+  colour_b: number | null;
   hole_count: number | null;
   holes_cm2: number | null;
   holes_px: number | null;
@@ -260,6 +298,16 @@ export type Traits = {
   margin_estimate_cm2: number | null;
   margin_estimate_px: number | null;
   eaten_estimate_percent: number | null;
+  much_eaten: boolean | null;
+  lesion_percent: number | null;
+  dead_percent: number | null;
+  yellowed_percent: number | null;
+  lesion_count: number | null;
+  disease_taught: boolean | null;
+  white_balanced: boolean | null;
+  midrib_length_cm: number | null;
+  midrib_length_px: number | null;
+  venation: string | null;
   too_thin: boolean | null;
   px_per_cm: number | null;
   blade_shape: string | null;
@@ -278,6 +326,7 @@ export type Traits = {
   description: string | null;
   descriptors: Record<string, Record<string, number | null>>;
   leaflet_traits: LeafletTraits[];
+  lesions: Lesion[];
   measured: Measured;
 };
 

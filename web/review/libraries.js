@@ -280,9 +280,26 @@ LIABILITY, WHETHER IN AN ACTION OF CONTRACT, TORT OR OTHERWISE, ARISING FROM,
 OUT OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE
 SOFTWARE.
 */
-function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t.close()}function He(t){return Ee(t,new Map,{type:"RELEASE"}).then(()=>{qe(t)})}var Z=new WeakMap,je="FinalizationRegistry"in globalThis&&new FinalizationRegistry(t=>{let e=(Z.get(t)||0)-1;Z.set(t,e),e===0&&He(t)});var be=new WeakMap;function Ue(t,e){return be.set(t,e),t}function Ee(t,e,a,r){return new Promise(o=>{let f=Oe();e.set(f,o),t.start&&t.start(),t.postMessage(Object.assign({id:f},a),r)})}function Oe(){return new Array(4).fill(0).map(()=>Math.floor(Math.random()*Number.MAX_SAFE_INTEGER).toString(16)).join("-")}var V=globalThis,K=t=>t,F=V.trustedTypes,Q=F?F.createPolicy("lit-html",{createHTML:t=>t}):void 0,G="$lit$",c=`lit$${Math.random().toFixed(9).slice(2)}$`,W="?"+c,$e=`<${W}>`,A=document,B=()=>A.createComment(""),y=t=>t===null||typeof t!="object"&&typeof t!="function",I=Array.isArray,re=t=>I(t)||typeof t?.[Symbol.iterator]=="function",_=`[ 	
+function Ue(t){return t.constructor.name==="MessagePort"}function Ee(t){Ue(t)&&t.close()}function Oe(t){return Ve(t,new Map,{type:"RELEASE"}).then(()=>{Ee(t)})}var Z=new WeakMap,Je="FinalizationRegistry"in globalThis&&new FinalizationRegistry(t=>{let e=(Z.get(t)||0)-1;Z.set(t,e),e===0&&Oe(t)});var $e=new WeakMap;function _e(t,e){return $e.set(t,e),t}function Ve(t,e,r,a){return new Promise(o=>{let f=Ge();e.set(f,o),t.start&&t.start(),t.postMessage(Object.assign({id:f},r),a)})}function Ge(){return new Array(4).fill(0).map(()=>Math.floor(Math.random()*Number.MAX_SAFE_INTEGER).toString(16)).join("-")}var V=globalThis,K=t=>t,F=V.trustedTypes,Q=F?F.createPolicy("lit-html",{createHTML:t=>t}):void 0,G="$lit$",c=`lit$${Math.random().toFixed(9).slice(2)}$`,W="?"+c,We=`<${W}>`,A=document,B=()=>A.createComment(""),y=t=>t===null||typeof t!="object"&&typeof t!="function",I=Array.isArray,ae=t=>I(t)||typeof t?.[Symbol.iterator]=="function",_=`[ 	
 \f\r]`,M=/<(?:(!--|\/[^a-zA-Z])|(\/?[a-zA-Z][^>\s]*)|(\/?$))/g,J=/-->/g,Y=/>/g,S=RegExp(`>|${_}(?:([^\\s"'>=/]+)(${_}*=${_}*(?:[^ 	
-\f\r"'\`<>=]|("|')|))|$)`,"g"),ee=/'/g,te=/"/g,oe=/^(?:script|style|textarea|title)$/i,N=t=>(e,...a)=>({_$litType$:t,strings:e,values:a}),_e=N(1),Ve=N(2),Ke=N(3),i=Symbol.for("lit-noChange"),u=Symbol.for("lit-nothing"),ae=new WeakMap,w=A.createTreeWalker(A,129);function fe(t,e){if(!I(t)||!t.hasOwnProperty("raw"))throw Error("invalid template strings array");return Q!==void 0?Q.createHTML(e):e}var le=(t,e)=>{let a=t.length-1,r=[],o,f=e===2?"<svg>":e===3?"<math>":"",l=M;for(let x=0;x<a;x++){let s=t[x],p,m,d=-1,n=0;for(;n<s.length&&(l.lastIndex=n,m=l.exec(s),m!==null);)n=l.lastIndex,l===M?m[1]==="!--"?l=J:m[1]!==void 0?l=Y:m[2]!==void 0?(oe.test(m[2])&&(o=RegExp("</"+m[2],"g")),l=S):m[3]!==void 0&&(l=S):l===S?m[0]===">"?(l=o??M,d=-1):m[1]===void 0?d=-2:(d=l.lastIndex-m[2].length,p=m[1],l=m[3]===void 0?S:m[3]==='"'?te:ee):l===te||l===ee?l=S:l===J||l===Y?l=M:(l=S,o=void 0);let g=l===S&&t[x+1].startsWith("/>")?" ":"";f+=l===M?s+$e:d>=0?(r.push(p),s.slice(0,d)+G+s.slice(d)+c+g):s+c+(d===-2?x:g)}return[fe(t,f+(t[a]||"<?>")+(e===2?"</svg>":e===3?"</math>":"")),r]},T=class t{constructor({strings:e,_$litType$:a},r){let o;this.parts=[];let f=0,l=0,x=e.length-1,s=this.parts,[p,m]=le(e,a);if(this.el=t.createElement(p,r),w.currentNode=this.el.content,a===2||a===3){let d=this.el.content.firstChild;d.replaceWith(...d.childNodes)}for(;(o=w.nextNode())!==null&&s.length<x;){if(o.nodeType===1){if(o.hasAttributes())for(let d of o.getAttributeNames())if(d.endsWith(G)){let n=m[l++],g=o.getAttribute(d).split(c),R=/([.?@])?(.*)/.exec(n);s.push({type:1,index:f,name:R[2],strings:g,ctor:R[1]==="."?H:R[1]==="?"?b:R[1]==="@"?U:P}),o.removeAttribute(d)}else d.startsWith(c)&&(s.push({type:6,index:f}),o.removeAttribute(d));if(oe.test(o.tagName)){let d=o.textContent.split(c),n=d.length-1;if(n>0){o.textContent=F?F.emptyScript:"";for(let g=0;g<n;g++)o.append(d[g],B()),w.nextNode(),s.push({type:2,index:++f});o.append(d[n],B())}}}else if(o.nodeType===8)if(o.data===W)s.push({type:2,index:f});else{let d=-1;for(;(d=o.data.indexOf(c,d+1))!==-1;)s.push({type:7,index:f}),d+=c.length-1}f++}}static createElement(e,a){let r=A.createElement("template");return r.innerHTML=e,r}};function k(t,e,a=t,r){if(e===i)return e;let o=r!==void 0?a._$Co?.[r]:a._$Cl,f=y(e)?void 0:e._$litDirective$;return o?.constructor!==f&&(o?._$AO?.(!1),f===void 0?o=void 0:(o=new f(t),o._$AT(t,a,r)),r!==void 0?(a._$Co??=[])[r]=o:a._$Cl=o),o!==void 0&&(e=k(t,o._$AS(t,e.values),o,r)),e}var q=class{constructor(e,a){this._$AV=[],this._$AN=void 0,this._$AD=e,this._$AM=a}get parentNode(){return this._$AM.parentNode}get _$AU(){return this._$AM._$AU}u(e){let{el:{content:a},parts:r}=this._$AD,o=(e?.creationScope??A).importNode(a,!0);w.currentNode=o;let f=w.nextNode(),l=0,x=0,s=r[0];for(;s!==void 0;){if(l===s.index){let p;s.type===2?p=new L(f,f.nextSibling,this,e):s.type===1?p=new s.ctor(f,s.name,s.strings,this,e):s.type===6&&(p=new E(f,this,e)),this._$AV.push(p),s=r[++x]}l!==s?.index&&(f=w.nextNode(),l++)}return w.currentNode=A,o}p(e){let a=0;for(let r of this._$AV)r!==void 0&&(r.strings!==void 0?(r._$AI(e,r,a),a+=r.strings.length-2):r._$AI(e[a])),a++}},L=class t{get _$AU(){return this._$AM?._$AU??this._$Cv}constructor(e,a,r,o){this.type=2,this._$AH=u,this._$AN=void 0,this._$AA=e,this._$AB=a,this._$AM=r,this.options=o,this._$Cv=o?.isConnected??!0}get parentNode(){let e=this._$AA.parentNode,a=this._$AM;return a!==void 0&&e?.nodeType===11&&(e=a.parentNode),e}get startNode(){return this._$AA}get endNode(){return this._$AB}_$AI(e,a=this){e=k(this,e,a),y(e)?e===u||e==null||e===""?(this._$AH!==u&&this._$AR(),this._$AH=u):e!==this._$AH&&e!==i&&this._(e):e._$litType$!==void 0?this.$(e):e.nodeType!==void 0?this.T(e):re(e)?this.k(e):this._(e)}O(e){return this._$AA.parentNode.insertBefore(e,this._$AB)}T(e){this._$AH!==e&&(this._$AR(),this._$AH=this.O(e))}_(e){this._$AH!==u&&y(this._$AH)?this._$AA.nextSibling.data=e:this.T(A.createTextNode(e)),this._$AH=e}$(e){let{values:a,_$litType$:r}=e,o=typeof r=="number"?this._$AC(e):(r.el===void 0&&(r.el=T.createElement(fe(r.h,r.h[0]),this.options)),r);if(this._$AH?._$AD===o)this._$AH.p(a);else{let f=new q(o,this),l=f.u(this.options);f.p(a),this.T(l),this._$AH=f}}_$AC(e){let a=ae.get(e.strings);return a===void 0&&ae.set(e.strings,a=new T(e)),a}k(e){I(this._$AH)||(this._$AH=[],this._$AR());let a=this._$AH,r,o=0;for(let f of e)o===a.length?a.push(r=new t(this.O(B()),this.O(B()),this,this.options)):r=a[o],r._$AI(f),o++;o<a.length&&(this._$AR(r&&r._$AB.nextSibling,o),a.length=o)}_$AR(e=this._$AA.nextSibling,a){for(this._$AP?.(!1,!0,a);e!==this._$AB;){let r=K(e).nextSibling;K(e).remove(),e=r}}setConnected(e){this._$AM===void 0&&(this._$Cv=e,this._$AP?.(e))}},P=class{get tagName(){return this.element.tagName}get _$AU(){return this._$AM._$AU}constructor(e,a,r,o,f){this.type=1,this._$AH=u,this._$AN=void 0,this.element=e,this.name=a,this._$AM=o,this.options=f,r.length>2||r[0]!==""||r[1]!==""?(this._$AH=Array(r.length-1).fill(new String),this.strings=r):this._$AH=u}_$AI(e,a=this,r,o){let f=this.strings,l=!1;if(f===void 0)e=k(this,e,a,0),l=!y(e)||e!==this._$AH&&e!==i,l&&(this._$AH=e);else{let x=e,s,p;for(e=f[0],s=0;s<f.length-1;s++)p=k(this,x[r+s],a,s),p===i&&(p=this._$AH[s]),l||=!y(p)||p!==this._$AH[s],p===u?e=u:e!==u&&(e+=(p??"")+f[s+1]),this._$AH[s]=p}l&&!o&&this.j(e)}j(e){e===u?this.element.removeAttribute(this.name):this.element.setAttribute(this.name,e??"")}},H=class extends P{constructor(){super(...arguments),this.type=3}j(e){this.element[this.name]=e===u?void 0:e}},b=class extends P{constructor(){super(...arguments),this.type=4}j(e){this.element.toggleAttribute(this.name,!!e&&e!==u)}},U=class extends P{constructor(e,a,r,o,f){super(e,a,r,o,f),this.type=5}_$AI(e,a=this){if((e=k(this,e,a,0)??u)===i)return;let r=this._$AH,o=e===u&&r!==u||e.capture!==r.capture||e.once!==r.once||e.passive!==r.passive,f=e!==u&&(r===u||o);o&&this.element.removeEventListener(this.name,this,r),f&&this.element.addEventListener(this.name,this,e),this._$AH=e}handleEvent(e){typeof this._$AH=="function"?this._$AH.call(this.options?.host??this.element,e):this._$AH.handleEvent(e)}},E=class{constructor(e,a,r){this.element=e,this.type=6,this._$AN=void 0,this._$AM=a,this.options=r}get _$AU(){return this._$AM._$AU}_$AI(e){k(this,e)}},se={M:G,P:c,A:W,C:1,L:le,R:q,D:re,V:k,I:L,H:P,N:b,U,B:H,F:E},Ge=V.litHtmlPolyfillSupport;Ge?.(T,L),(V.litHtmlVersions??=[]).push("3.3.3");var We=(t,e,a)=>{let r=a?.renderBefore??e,o=r._$litPart$;if(o===void 0){let f=a?.renderBefore??null;r._$litPart$=o=new L(e.insertBefore(B(),f),f,void 0,a??{})}return o._$AI(t),o};var h={ATTRIBUTE:1,CHILD:2,PROPERTY:3,BOOLEAN_ATTRIBUTE:4,EVENT:5,ELEMENT:6},v=t=>(...e)=>({_$litDirective$:t,values:e}),C=class{constructor(e){}get _$AU(){return this._$AM._$AU}_$AT(e,a,r){this._$Ct=e,this._$AM=a,this._$Ci=r}_$AS(e,a){return this.update(e,a)}update(e,a){return this.render(...a)}};var{I:et}=se;var ue=t=>t.strings===void 0;var Ie={},O=(t,e=Ie)=>t._$AH=e;var Ne=v(class extends C{constructor(){super(...arguments),this.key=u}render(t,e){return this.key=t,e}update(t,[e,a]){return e!==this.key&&(O(t),this.key=e),a}});var ze=v(class extends C{constructor(t){if(super(t),t.type!==h.PROPERTY&&t.type!==h.ATTRIBUTE&&t.type!==h.BOOLEAN_ATTRIBUTE)throw Error("The `live` directive is not allowed on child or event bindings");if(!ue(t))throw Error("`live` bindings can only contain a single expression")}render(t){return t}update(t,[e]){if(e===i||e===u)return e;let a=t.element,r=t.name;if(t.type===h.PROPERTY){if(e===a[r])return i}else if(t.type===h.BOOLEAN_ATTRIBUTE){if(!!e===a.hasAttribute(r))return i}else if(t.type===h.ATTRIBUTE&&a.getAttribute(r)===e+"")return i;return O(t),e}});var D=class extends C{constructor(e){if(super(e),this.it=u,e.type!==h.CHILD)throw Error(this.constructor.directiveName+"() can only be used in child bindings")}render(e){if(e===u||e==null)return this._t=void 0,this.it=e;if(e===i)return e;if(typeof e!="string")throw Error(this.constructor.directiveName+"() called with a non-string value");if(e===this.it)return this._t;this.it=e;let a=[e];return a.raw=a,this._t={_$litType$:this.constructor.resultType,strings:a,values:[]}}};D.directiveName="unsafeHTML",D.resultType=1;var Xe=v(D);var de=`
+\f\r"'\`<>=]|("|')|))|$)`,"g"),ee=/'/g,te=/"/g,oe=/^(?:script|style|textarea|title)$/i,N=t=>(e,...r)=>({_$litType$:t,strings:e,values:r}),Ie=N(1),Ne=N(2),et=N(3),i=Symbol.for("lit-noChange"),u=Symbol.for("lit-nothing"),re=new WeakMap,w=A.createTreeWalker(A,129);function fe(t,e){if(!I(t)||!t.hasOwnProperty("raw"))throw Error("invalid template strings array");return Q!==void 0?Q.createHTML(e):e}var le=(t,e)=>{let r=t.length-1,a=[],o,f=e===2?"<svg>":e===3?"<math>":"",l=M;for(let x=0;x<r;x++){let s=t[x],p,m,d=-1,n=0;for(;n<s.length&&(l.lastIndex=n,m=l.exec(s),m!==null);)n=l.lastIndex,l===M?m[1]==="!--"?l=J:m[1]!==void 0?l=Y:m[2]!==void 0?(oe.test(m[2])&&(o=RegExp("</"+m[2],"g")),l=S):m[3]!==void 0&&(l=S):l===S?m[0]===">"?(l=o??M,d=-1):m[1]===void 0?d=-2:(d=l.lastIndex-m[2].length,p=m[1],l=m[3]===void 0?S:m[3]==='"'?te:ee):l===te||l===ee?l=S:l===J||l===Y?l=M:(l=S,o=void 0);let g=l===S&&t[x+1].startsWith("/>")?" ":"";f+=l===M?s+We:d>=0?(a.push(p),s.slice(0,d)+G+s.slice(d)+c+g):s+c+(d===-2?x:g)}return[fe(t,f+(t[r]||"<?>")+(e===2?"</svg>":e===3?"</math>":"")),a]},T=class t{constructor({strings:e,_$litType$:r},a){let o;this.parts=[];let f=0,l=0,x=e.length-1,s=this.parts,[p,m]=le(e,r);if(this.el=t.createElement(p,a),w.currentNode=this.el.content,r===2||r===3){let d=this.el.content.firstChild;d.replaceWith(...d.childNodes)}for(;(o=w.nextNode())!==null&&s.length<x;){if(o.nodeType===1){if(o.hasAttributes())for(let d of o.getAttributeNames())if(d.endsWith(G)){let n=m[l++],g=o.getAttribute(d).split(c),R=/([.?@])?(.*)/.exec(n);s.push({type:1,index:f,name:R[2],strings:g,ctor:R[1]==="."?H:R[1]==="?"?b:R[1]==="@"?U:P}),o.removeAttribute(d)}else d.startsWith(c)&&(s.push({type:6,index:f}),o.removeAttribute(d));if(oe.test(o.tagName)){let d=o.textContent.split(c),n=d.length-1;if(n>0){o.textContent=F?F.emptyScript:"";for(let g=0;g<n;g++)o.append(d[g],B()),w.nextNode(),s.push({type:2,index:++f});o.append(d[n],B())}}}else if(o.nodeType===8)if(o.data===W)s.push({type:2,index:f});else{let d=-1;for(;(d=o.data.indexOf(c,d+1))!==-1;)s.push({type:7,index:f}),d+=c.length-1}f++}}static createElement(e,r){let a=A.createElement("template");return a.innerHTML=e,a}};function k(t,e,r=t,a){if(e===i)return e;let o=a!==void 0?r._$Co?.[a]:r._$Cl,f=y(e)?void 0:e._$litDirective$;return o?.constructor!==f&&(o?._$AO?.(!1),f===void 0?o=void 0:(o=new f(t),o._$AT(t,r,a)),a!==void 0?(r._$Co??=[])[a]=o:r._$Cl=o),o!==void 0&&(e=k(t,o._$AS(t,e.values),o,a)),e}var q=class{constructor(e,r){this._$AV=[],this._$AN=void 0,this._$AD=e,this._$AM=r}get parentNode(){return this._$AM.parentNode}get _$AU(){return this._$AM._$AU}u(e){let{el:{content:r},parts:a}=this._$AD,o=(e?.creationScope??A).importNode(r,!0);w.currentNode=o;let f=w.nextNode(),l=0,x=0,s=a[0];for(;s!==void 0;){if(l===s.index){let p;s.type===2?p=new v(f,f.nextSibling,this,e):s.type===1?p=new s.ctor(f,s.name,s.strings,this,e):s.type===6&&(p=new E(f,this,e)),this._$AV.push(p),s=a[++x]}l!==s?.index&&(f=w.nextNode(),l++)}return w.currentNode=A,o}p(e){let r=0;for(let a of this._$AV)a!==void 0&&(a.strings!==void 0?(a._$AI(e,a,r),r+=a.strings.length-2):a._$AI(e[r])),r++}},v=class t{get _$AU(){return this._$AM?._$AU??this._$Cv}constructor(e,r,a,o){this.type=2,this._$AH=u,this._$AN=void 0,this._$AA=e,this._$AB=r,this._$AM=a,this.options=o,this._$Cv=o?.isConnected??!0}get parentNode(){let e=this._$AA.parentNode,r=this._$AM;return r!==void 0&&e?.nodeType===11&&(e=r.parentNode),e}get startNode(){return this._$AA}get endNode(){return this._$AB}_$AI(e,r=this){e=k(this,e,r),y(e)?e===u||e==null||e===""?(this._$AH!==u&&this._$AR(),this._$AH=u):e!==this._$AH&&e!==i&&this._(e):e._$litType$!==void 0?this.$(e):e.nodeType!==void 0?this.T(e):ae(e)?this.k(e):this._(e)}O(e){return this._$AA.parentNode.insertBefore(e,this._$AB)}T(e){this._$AH!==e&&(this._$AR(),this._$AH=this.O(e))}_(e){this._$AH!==u&&y(this._$AH)?this._$AA.nextSibling.data=e:this.T(A.createTextNode(e)),this._$AH=e}$(e){let{values:r,_$litType$:a}=e,o=typeof a=="number"?this._$AC(e):(a.el===void 0&&(a.el=T.createElement(fe(a.h,a.h[0]),this.options)),a);if(this._$AH?._$AD===o)this._$AH.p(r);else{let f=new q(o,this),l=f.u(this.options);f.p(r),this.T(l),this._$AH=f}}_$AC(e){let r=re.get(e.strings);return r===void 0&&re.set(e.strings,r=new T(e)),r}k(e){I(this._$AH)||(this._$AH=[],this._$AR());let r=this._$AH,a,o=0;for(let f of e)o===r.length?r.push(a=new t(this.O(B()),this.O(B()),this,this.options)):a=r[o],a._$AI(f),o++;o<r.length&&(this._$AR(a&&a._$AB.nextSibling,o),r.length=o)}_$AR(e=this._$AA.nextSibling,r){for(this._$AP?.(!1,!0,r);e!==this._$AB;){let a=K(e).nextSibling;K(e).remove(),e=a}}setConnected(e){this._$AM===void 0&&(this._$Cv=e,this._$AP?.(e))}},P=class{get tagName(){return this.element.tagName}get _$AU(){return this._$AM._$AU}constructor(e,r,a,o,f){this.type=1,this._$AH=u,this._$AN=void 0,this.element=e,this.name=r,this._$AM=o,this.options=f,a.length>2||a[0]!==""||a[1]!==""?(this._$AH=Array(a.length-1).fill(new String),this.strings=a):this._$AH=u}_$AI(e,r=this,a,o){let f=this.strings,l=!1;if(f===void 0)e=k(this,e,r,0),l=!y(e)||e!==this._$AH&&e!==i,l&&(this._$AH=e);else{let x=e,s,p;for(e=f[0],s=0;s<f.length-1;s++)p=k(this,x[a+s],r,s),p===i&&(p=this._$AH[s]),l||=!y(p)||p!==this._$AH[s],p===u?e=u:e!==u&&(e+=(p??"")+f[s+1]),this._$AH[s]=p}l&&!o&&this.j(e)}j(e){e===u?this.element.removeAttribute(this.name):this.element.setAttribute(this.name,e??"")}},H=class extends P{constructor(){super(...arguments),this.type=3}j(e){this.element[this.name]=e===u?void 0:e}},b=class extends P{constructor(){super(...arguments),this.type=4}j(e){this.element.toggleAttribute(this.name,!!e&&e!==u)}},U=class extends P{constructor(e,r,a,o,f){super(e,r,a,o,f),this.type=5}_$AI(e,r=this){if((e=k(this,e,r,0)??u)===i)return;let a=this._$AH,o=e===u&&a!==u||e.capture!==a.capture||e.once!==a.once||e.passive!==a.passive,f=e!==u&&(a===u||o);o&&this.element.removeEventListener(this.name,this,a),f&&this.element.addEventListener(this.name,this,e),this._$AH=e}handleEvent(e){typeof this._$AH=="function"?this._$AH.call(this.options?.host??this.element,e):this._$AH.handleEvent(e)}},E=class{constructor(e,r,a){this.element=e,this.type=6,this._$AN=void 0,this._$AM=r,this.options=a}get _$AU(){return this._$AM._$AU}_$AI(e){k(this,e)}},se={M:G,P:c,A:W,C:1,L:le,R:q,D:ae,V:k,I:v,H:P,N:b,U,B:H,F:E},ze=V.litHtmlPolyfillSupport;ze?.(T,v),(V.litHtmlVersions??=[]).push("3.3.3");var Xe=(t,e,r)=>{let a=r?.renderBefore??e,o=a._$litPart$;if(o===void 0){let f=r?.renderBefore??null;a._$litPart$=o=new v(e.insertBefore(B(),f),f,void 0,r??{})}return o._$AI(t),o};var h={ATTRIBUTE:1,CHILD:2,PROPERTY:3,BOOLEAN_ATTRIBUTE:4,EVENT:5,ELEMENT:6},L=t=>(...e)=>({_$litDirective$:t,values:e}),C=class{constructor(e){}get _$AU(){return this._$AM._$AU}_$AT(e,r,a){this._$Ct=e,this._$AM=r,this._$Ci=a}_$AS(e,r){return this.update(e,r)}update(e,r){return this.render(...r)}};var{I:ot}=se;var ue=t=>t.strings===void 0;var je={},O=(t,e=je)=>t._$AH=e;var Ze=L(class extends C{constructor(){super(...arguments),this.key=u}render(t,e){return this.key=t,e}update(t,[e,r]){return e!==this.key&&(O(t),this.key=e),r}});var Ke=L(class extends C{constructor(t){if(super(t),t.type!==h.PROPERTY&&t.type!==h.ATTRIBUTE&&t.type!==h.BOOLEAN_ATTRIBUTE)throw Error("The `live` directive is not allowed on child or event bindings");if(!ue(t))throw Error("`live` bindings can only contain a single expression")}render(t){return t}update(t,[e]){if(e===i||e===u)return e;let r=t.element,a=t.name;if(t.type===h.PROPERTY){if(e===r[a])return i}else if(t.type===h.BOOLEAN_ATTRIBUTE){if(!!e===r.hasAttribute(a))return i}else if(t.type===h.ATTRIBUTE&&r.getAttribute(a)===e+"")return i;return O(t),e}});var D=class extends C{constructor(e){if(super(e),this.it=u,e.type!==h.CHILD)throw Error(this.constructor.directiveName+"() can only be used in child bindings")}render(e){if(e===u||e==null)return this._t=void 0,this.it=e;if(e===i)return e;if(typeof e!="string")throw Error(this.constructor.directiveName+"() called with a non-string value");if(e===this.it)return this._t;this.it=e;let r=[e];return r.raw=r,this._t={_$litType$:this.constructor.resultType,strings:r,values:[]}}};D.directiveName="unsafeHTML",D.resultType=1;var Qe=L(D);var de=`
+<svg
+  class="lucide lucide-arrow-down-to-dot"
+  xmlns="http://www.w3.org/2000/svg"
+  width="24"
+  height="24"
+  viewBox="0 0 24 24"
+  fill="none"
+  stroke="currentColor"
+  stroke-width="2"
+  stroke-linecap="round"
+  stroke-linejoin="round"
+>
+  <path d="M12 2v14" />
+  <path d="m19 9-7 7-7-7" />
+  <circle cx="12" cy="21" r="1" />
+</svg>
+`;var pe=`
 <svg
   class="lucide lucide-arrow-left"
   xmlns="http://www.w3.org/2000/svg"
@@ -298,7 +315,24 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <path d="m12 19-7-7 7-7" />
   <path d="M19 12H5" />
 </svg>
-`;var pe=`
+`;var me=`
+<svg
+  class="lucide lucide-arrow-up-to-line"
+  xmlns="http://www.w3.org/2000/svg"
+  width="24"
+  height="24"
+  viewBox="0 0 24 24"
+  fill="none"
+  stroke="currentColor"
+  stroke-width="2"
+  stroke-linecap="round"
+  stroke-linejoin="round"
+>
+  <path d="M5 3h14" />
+  <path d="m18 13-6-6-6 6" />
+  <path d="M12 7v14" />
+</svg>
+`;var ie=`
 <svg
   class="lucide lucide-brush"
   xmlns="http://www.w3.org/2000/svg"
@@ -315,7 +349,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <path d="M6.5 21A3.5 3.5 0 1 0 3 17.5a2.62 2.62 0 0 1-.708 1.792A1 1 0 0 0 3 21z" />
   <path d="M9.969 17.031 21.378 5.624a1 1 0 0 0-3.002-3.002L6.967 14.031" />
 </svg>
-`;var me=`
+`;var xe=`
 <svg
   class="lucide lucide-camera"
   xmlns="http://www.w3.org/2000/svg"
@@ -331,7 +365,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <path d="M13.997 4a2 2 0 0 1 1.76 1.05l.486.9A2 2 0 0 0 18.003 7H20a2 2 0 0 1 2 2v9a2 2 0 0 1-2 2H4a2 2 0 0 1-2-2V9a2 2 0 0 1 2-2h1.997a2 2 0 0 0 1.759-1.048l.489-.904A2 2 0 0 1 10.004 4z" />
   <circle cx="12" cy="13" r="3" />
 </svg>
-`;var ie=`
+`;var ne=`
 <svg
   class="lucide lucide-check"
   xmlns="http://www.w3.org/2000/svg"
@@ -346,7 +380,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
 >
   <path d="M20 6 9 17l-5-5" />
 </svg>
-`;var xe=`
+`;var ce=`
 <svg
   class="lucide lucide-chevron-left"
   xmlns="http://www.w3.org/2000/svg"
@@ -361,7 +395,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
 >
   <path d="m15 18-6-6 6-6" />
 </svg>
-`;var ne=`
+`;var he=`
 <svg
   class="lucide lucide-chevron-right"
   xmlns="http://www.w3.org/2000/svg"
@@ -376,7 +410,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
 >
   <path d="m9 18 6-6-6-6" />
 </svg>
-`;var ce=`
+`;var ge=`
 <svg
   class="lucide lucide-circle-dashed"
   xmlns="http://www.w3.org/2000/svg"
@@ -431,7 +465,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <path d="M8 12h8" />
   <path d="M12 8v8" />
 </svg>
-`;var he=`
+`;var Ce=`
 <svg
   class="lucide lucide-crosshair"
   xmlns="http://www.w3.org/2000/svg"
@@ -450,7 +484,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <line x1="12" x2="12" y1="6" y2="2" />
   <line x1="12" x2="12" y1="22" y2="18" />
 </svg>
-`;var ge=`
+`;var Se=`
 <svg
   class="lucide lucide-download"
   xmlns="http://www.w3.org/2000/svg"
@@ -467,7 +501,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <path d="M21 15v4a2 2 0 0 1-2 2H5a2 2 0 0 1-2-2v-4" />
   <path d="m7 10 5 5 5-5" />
 </svg>
-`;var Ce=`
+`;var we=`
 <svg
   class="lucide lucide-eraser"
   xmlns="http://www.w3.org/2000/svg"
@@ -483,7 +517,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <path d="M21 21H8a2 2 0 0 1-1.42-.587l-3.994-3.999a2 2 0 0 1 0-2.828l10-10a2 2 0 0 1 2.829 0l5.999 6a2 2 0 0 1 0 2.828L12.834 21" />
   <path d="m5.082 11.09 8.828 8.828" />
 </svg>
-`;var Se=`
+`;var Ae=`
 <svg
   class="lucide lucide-images"
   xmlns="http://www.w3.org/2000/svg"
@@ -501,7 +535,23 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <circle cx="13" cy="7" r="1" fill="currentColor" />
   <rect x="8" y="2" width="14" height="14" rx="2" />
 </svg>
-`;var we=`
+`;var ke=`
+<svg
+  class="lucide lucide-leaf"
+  xmlns="http://www.w3.org/2000/svg"
+  width="24"
+  height="24"
+  viewBox="0 0 24 24"
+  fill="none"
+  stroke="currentColor"
+  stroke-width="2"
+  stroke-linecap="round"
+  stroke-linejoin="round"
+>
+  <path d="M11 20a10 10 0 0 0 10-10 25.9 25.9 0 0 0-1.04-7.281 1 1 0 0 0-1.755-.325C15.833 5.5 13 5.5 9.8 6.1A7 7 0 0 0 11 20" />
+  <path d="M2 21a5 5 0 0 1 2.911-4.544C7.613 15.212 8.351 15.24 11 13" />
+</svg>
+`;var Pe=`
 <svg
   class="lucide lucide-list-x"
   xmlns="http://www.w3.org/2000/svg"
@@ -520,7 +570,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <path d="m15.5 9.5 5 5" />
   <path d="m20.5 9.5-5 5" />
 </svg>
-`;var Ae=`
+`;var ve=`
 <svg
   class="lucide lucide-play"
   xmlns="http://www.w3.org/2000/svg"
@@ -535,7 +585,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
 >
   <path d="M5 5a2 2 0 0 1 3.008-1.728l11.997 6.998a2 2 0 0 1 .003 3.458l-12 7A2 2 0 0 1 5 19z" />
 </svg>
-`;var ke=`
+`;var Le=`
 <svg
   class="lucide lucide-pointer"
   xmlns="http://www.w3.org/2000/svg"
@@ -554,7 +604,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <path d="M10 9.5V4a2 2 0 0 0-2-2 2 2 0 0 0-2 2v10" />
   <path d="M18 11a2 2 0 1 1 4 0v3a8 8 0 0 1-8 8h-2c-2.8 0-4.5-.86-5.99-2.34l-3.6-3.6a2 2 0 0 1 2.83-2.82L7 15" />
 </svg>
-`;var Pe=`
+`;var Me=`
 <svg
   class="lucide lucide-printer"
   xmlns="http://www.w3.org/2000/svg"
@@ -571,7 +621,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <path d="M6 9V3a1 1 0 0 1 1-1h10a1 1 0 0 1 1 1v6" />
   <rect x="6" y="14" width="12" height="8" rx="1" />
 </svg>
-`;var Le=`
+`;var Be=`
 <svg
   class="lucide lucide-redo-2"
   xmlns="http://www.w3.org/2000/svg"
@@ -587,7 +637,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <path d="m15 14 5-5-5-5" />
   <path d="M20 9H9.5A5.5 5.5 0 0 0 4 14.5 5.5 5.5 0 0 0 9.5 20H13" />
 </svg>
-`;var ve=`
+`;var ye=`
 <svg
   class="lucide lucide-ruler"
   xmlns="http://www.w3.org/2000/svg"
@@ -606,7 +656,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <path d="m8.5 6.5 2-2" />
   <path d="m17.5 15.5 2-2" />
 </svg>
-`;var Me=`
+`;var Te=`
 <svg
   class="lucide lucide-spline"
   xmlns="http://www.w3.org/2000/svg"
@@ -623,7 +673,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <circle cx="5" cy="19" r="2" />
   <path d="M5 17A12 12 0 0 1 17 5" />
 </svg>
-`;var Be=`
+`;var De=`
 <svg
   class="lucide lucide-square"
   xmlns="http://www.w3.org/2000/svg"
@@ -637,6 +687,25 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   stroke-linejoin="round"
 >
   <rect width="18" height="18" x="3" y="3" rx="2" />
+</svg>
+`;var Re=`
+<svg
+  class="lucide lucide-stethoscope"
+  xmlns="http://www.w3.org/2000/svg"
+  width="24"
+  height="24"
+  viewBox="0 0 24 24"
+  fill="none"
+  stroke="currentColor"
+  stroke-width="2"
+  stroke-linecap="round"
+  stroke-linejoin="round"
+>
+  <path d="M11 2v2" />
+  <path d="M5 2v2" />
+  <path d="M5 3H4a2 2 0 0 0-2 2v4a6 6 0 0 0 12 0V5a2 2 0 0 0-2-2h-1" />
+  <path d="M8 15a6 6 0 0 0 12 0v-3" />
+  <circle cx="20" cy="10" r="2" />
 </svg>
 `;var j=`
 <svg
@@ -674,7 +743,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <path d="M12 9v4" />
   <path d="M12 17h.01" />
 </svg>
-`;var ye=`
+`;var Fe=`
 <svg
   class="lucide lucide-undo-2"
   xmlns="http://www.w3.org/2000/svg"
@@ -690,7 +759,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <path d="M9 14 4 9l5-5" />
   <path d="M4 9h10.5a5.5 5.5 0 0 1 5.5 5.5 5.5 5.5 0 0 1-5.5 5.5H11" />
 </svg>
-`;var Te=`
+`;var qe=`
 <svg
   class="lucide lucide-x"
   xmlns="http://www.w3.org/2000/svg"
@@ -706,7 +775,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <path d="M18 6 6 18" />
   <path d="m6 6 12 12" />
 </svg>
-`;var De=`
+`;var He=`
 <svg
   class="lucide lucide-zoom-in"
   xmlns="http://www.w3.org/2000/svg"
@@ -724,7 +793,7 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <line x1="11" x2="11" y1="8" y2="14" />
   <line x1="8" x2="14" y1="11" y2="11" />
 </svg>
-`;var Re=`
+`;var be=`
 <svg
   class="lucide lucide-zoom-out"
   xmlns="http://www.w3.org/2000/svg"
@@ -741,4 +810,4 @@ function Fe(t){return t.constructor.name==="MessagePort"}function qe(t){Fe(t)&&t
   <line x1="21" x2="16.65" y1="21" y2="16.65" />
   <line x1="8" x2="14" y1="11" y2="11" />
 </svg>
-`;export{de as ArrowLeft,pe as Brush,me as Camera,ie as Check,xe as ChevronLeft,ne as ChevronRight,ce as CircleDashed,z as CircleMinus,X as CirclePlus,he as Crosshair,ge as Download,Ce as Eraser,Se as Images,we as ListX,Ae as Play,ke as Pointer,Pe as Printer,Le as Redo2,ve as Ruler,Me as Spline,Be as Square,j as Trash2,$ as TriangleAlert,ye as Undo2,Te as X,De as ZoomIn,Re as ZoomOut,_e as html,Ne as keyed,ze as live,u as nothing,We as render,Ve as svg,Ue as transfer,Xe as unsafeHTML};
+`;export{de as ArrowDownToDot,pe as ArrowLeft,me as ArrowUpToLine,ie as Brush,xe as Camera,ne as Check,ce as ChevronLeft,he as ChevronRight,ge as CircleDashed,z as CircleMinus,X as CirclePlus,Ce as Crosshair,Se as Download,we as Eraser,Ae as Images,ke as Leaf,Pe as ListX,ve as Play,Le as Pointer,Me as Printer,Be as Redo2,ye as Ruler,Te as Spline,De as Square,Re as Stethoscope,j as Trash2,$ as TriangleAlert,Fe as Undo2,qe as X,He as ZoomIn,be as ZoomOut,Ie as html,Ze as keyed,Ke as live,u as nothing,Xe as render,Ne as svg,_e as transfer,Qe as unsafeHTML};

@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import get_args
 
@@ -18,6 +19,7 @@ from leafseg_core.desktop.batch.reports import FROM_CODES, report_files
 from leafseg_core.desktop.batch.run import run
 from leafseg_core.desktop.batch.sources import search, with_strokes
 from leafseg_core.desktop.options import FOLDER, OUT_FOLDER, jobs_option
+from leafseg_core.desktop.photos import read_photo
 from leafseg_core.export.columns import Json
 from leafseg_core.outline.result import Method
 from leafseg_core.scale.spec import SPEC_HELP
@@ -77,6 +79,8 @@ def segment(
     "code or barcode in the photo. [default: plot3_tree2 for plot3_tree2-01.jpg]",
 )
 @click.option("--samples", type=FILE, help="Your CSV or Excel sheet, with a sample_id column and perhaps dry_mass_g.")
+@click.option("--healthy", type=FILE, help="A picture of nothing but healthy tissue, cropped from one of the photos.")
+@click.option("--diseased", type=FILE, help="The same of diseased tissue. Lesions are then found by these colours.")
 @click.option("--skip", type=click.Choice(["species"]), help="Leave out a stage that you do not need.")
 @click.option(
     "--pack",
@@ -96,6 +100,8 @@ def analyze(
     scale: str | None,
     id_pattern: str | None,
     samples: Path | None,
+    healthy: Path | None,
+    diseased: Path | None,
     skip: str | None,
     packs: tuple[Path, ...],
     with_built_in: bool,
@@ -107,7 +113,7 @@ def analyze(
     from leafseg_core.export import samples as sampling
 
     try:
-        edits = {"method": method, "scale": scale_edits(scale)}
+        edits = {"method": method, "scale": scale_edits(scale), "palette": _palette(healthy, diseased)}
         load_packs(packs, with_built_in)
         if id_pattern not in (None, FROM_CODES):
             sampling.id_pattern(id_pattern or "")
@@ -118,6 +124,12 @@ def analyze(
     job = Job(out, "traits" if skip else "species", _given(edits), packs, with_built_in)
     settings = {"has_tables": True, "id": id_pattern, "samples": samples and str(samples.resolve())}
     _batch(job, paths, strokes, jobs, exports, _given(settings))
+
+
+def _palette(*swatches: Path | None) -> Json | None:
+    from leafseg_core.traits.palette import Palette
+
+    return asdict(Palette.of(*(read_photo(path).rgb if path else None for path in swatches))) if any(swatches) else None
 
 
 def _given(options: Json) -> Json:

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from leafseg_core.species import Pack
 
 RECORD_FIELDS = ("sample_id", "collection", "notes", "confirmed_species", "taken_at", "saved_at", "location")
-LATER_EDITS = ("leaflets", "scale", "traits", "species")  # those that leave the outline as it is
+LATER_EDITS = ("leaflets", "scale", "traits", "palette", "species")  # those that leave the outline as it is
 PAINTED_POINTS = 500
 
 

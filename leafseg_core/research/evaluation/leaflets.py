@@ -35,7 +35,7 @@ def leaflets(folder: Path, half: int | None) -> None:
     if not rows:
         raise click.UsageError(f"{folder / 'truth.csv'} lists no compound leaf.")
     try:
-        counts = [_count(row) for row in tqdm(rows, disable=None)]
+        counts = [count_three_ways(row) for row in tqdm(rows, disable=None)]
     except PhotoError as error:
         raise click.ClickException(str(error)) from error
     click.echo(report([row.count for row in rows], counts))
@@ -74,7 +74,7 @@ def count_by_threshold(rgb: np.ndarray, sampled: np.ndarray) -> int:
     return int(np.count_nonzero(areas > 0.001 * opened.size))
 
 
-def _count(row: Counted) -> tuple[int | None, ...]:
+def count_three_ways(row: Counted) -> tuple[int | None, ...]:
     photo = read_photo(row.photo)
     marks = strokes.from_picture(read_photo(row.strokes).rgb) if row.strokes else None
     found = segment(photo, marks)

@@ -22,7 +22,7 @@ class Drawing:
 
     def posed(self, rng: Generator, side: float) -> "Drawing":
         """Turned, seen at a slant, and scaled so that it spans `side` pixels from the origin."""
-        turn, slant = np.exp(2j * np.pi * rng.random()), complex(*rng.normal(0, 0.04, 2))
+        turn, slant = np.exp(2j * np.pi * rng.random()), complex(*rng.normal(0, rng.choice([0.04, 0.04, 0.1]), 2))
         blades = [turn * (ring + slant * ring.conj()) for ring in self.blades]
         stalks = [(turn * (path + slant * path.conj()), thickness) for path, thickness in self.stalks]
         points = np.concatenate(blades + [path for path, _ in stalks])
@@ -146,7 +146,9 @@ def simple(rng: Generator) -> Drawing:
     """Whole, or lobed like a maple or an oak: lobes, unlike leaflets, do not narrow where they join."""
     stalk = _stalk(rng, 0.05, np.exp(1j * rng.normal(0, 0.2)), rng.uniform(0.05, 0.8))
     leaf = Drawing("simple", stalks=[(stalk, rng.uniform(0.01, 0.03))])
-    form = rng.choice(["whole", "maple", "oak"])
+    form = rng.choice(["whole", "maple", "oak", "shield"], p=[0.25, 0.35, 0.3, 0.1])
+    if form == "shield":
+        return _shield(rng)
     if form == "whole":
         leaf.blades = [Habit(rng, rng.uniform(0.12, 1), rng.uniform(0.3, 0.62)).blade(0, 1)]
         return leaf
@@ -167,6 +169,21 @@ def simple(rng: Generator) -> Drawing:
             midrib = reach * np.sin(np.pi * (place + 0.1)) ** 0.7 * np.exp(1j * side * rng.normal(angle, 0.1))
             leaf.blades.append(habit.blade(place + rng.normal(0, 0.03), midrib))
     return leaf
+
+
+def _shield(rng: Generator) -> Drawing:
+    """Round and cleft all the way round, with lobes that may be forked and may overlap, and its stalk underneath."""
+    count = rng.integers(5, 10)
+    habit = Habit(rng, rng.uniform(3, 4.8) / count, rng.uniform(0.6, 0.78))
+    habit.base_fullness, habit.apex_fullness, habit.drip_tip = rng.uniform(0.5, 0.9), rng.uniform(0.3, 0.7), 0
+    midribs = np.exp(2j * np.pi * (np.arange(count) + rng.normal(0, 0.08, count)) / count) * rng.lognormal(
+        0, 0.07, count
+    )
+    fork = rng.uniform(0.3, 0.7) / count * 1.5 * (rng.random() < 0.6)
+    habit.width *= 0.65 if fork else 1
+    lobes = [habit.blade(0, midrib * np.exp(1j * turn)) for midrib in midribs for turn in {-fork, fork}]
+    web = midribs * rng.uniform(0.3, 0.6)
+    return Drawing("simple", [web, *lobes], [(np.array([0, 0.1]), 0.01)], rng.uniform(-0.02, 0.03))
 
 
 def bipinnate(rng: Generator) -> Drawing:

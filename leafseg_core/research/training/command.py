@@ -22,6 +22,8 @@ RECIPES = (
     "outline",
     "touching",
     "outdoors",
+    "leaflets",
+    "lesions",
 )
 
 

@@ -1,1 +1,1 @@
-"""`leafseg train leaflets`: the network that reads leaflets off an outline."""
+"""`leafseg train leaflets`: the network that reads arrangement, landmarks, leaflets and bites off an outline."""

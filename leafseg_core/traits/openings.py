@@ -1,4 +1,4 @@
-"""Tell holes from gaps, and restore an eaten margin from the user's lines."""
+"""Tells the holes that were eaten in a leaf from the gaps between its leaflets or lobes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from leafseg_core.imaging import polygons
-from leafseg_core.imaging.polygons import as_complex, as_points, evenly, miss, nearest
+from leafseg_core.imaging.polygons import as_complex, evenly, miss
 from leafseg_core.leaflets.structure import Structure
-from leafseg_core.traits.edits import Points, TraitEdits
+from leafseg_core.traits.edits import TraitEdits
 from leafseg_core.traits.sizes import Amount, Plane, solidity
 
 # Shares of the square root of the leaf's area.
@@ -17,10 +17,8 @@ SMALLEST_PLUMP = 0.1
 NOTCH_ARM = 0.06  # longer than a tooth
 BESIDE_AXIS = 0.12
 LONGEST_OVERLAP = 0.3
-LINE_REACH = 0.25  # a margin line's ends lie this near to the leaf that it belongs to
 
 RIM_REACH_PX = 3  # a later stroke may move the rim that the user pointed at
-LINE_POINTS = 400
 WIDEST_CORNER = np.radians(80)
 ROUND_FROM = np.radians(100)
 WIDEST_SINUS = np.radians(110)
@@ -62,33 +60,6 @@ def find_openings(
         if min(misses) < RIM_REACH_PX:
             gaps[misses.index(min(misses))] = is_gap
     return tuple(map(Opening, rings, map(plane.area, rings), gaps, owners))
-
-
-def restore_margin(outline: np.ndarray, lines: Sequence[Points]) -> list[np.ndarray]:
-    """The patches between the outline and those stretches of the lines that run outside it."""
-    patches = []
-    reach = LINE_REACH * polygons.area(outline) ** 0.5 if lines else 0
-    for points in lines:
-        if len(points) < 2:
-            continue
-        line = as_points(evenly(as_complex(np.array(points)), LINE_POINTS))
-        is_outside = np.concatenate([[False], ~polygons.contains(outline, line), [False]])
-        for start, stop in np.flatnonzero(np.diff(is_outside)).reshape(-1, 2):
-            # Each patch joins the outline, so that a second line over the same bite adds only what is new.
-            if mended := _bridge(outline, line[start:stop], reach):
-                outline, patch = mended
-                patches.append(patch)
-    return patches
-
-
-def _bridge(outline: np.ndarray, line: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray] | None:
-    first, last = nearest(outline, line[0]), nearest(outline, line[-1])
-    if first == last or max(np.hypot(*(outline[first] - line[0])), np.hypot(*(outline[last] - line[-1]))) > reach:
-        return None
-    ring, end = np.roll(outline, -first, axis=0), (last - first) % len(outline)
-    halves = np.vstack([ring[: end + 1], line[::-1]]), np.vstack([ring[end:], ring[:1], line])
-    patch, mended = sorted(halves, key=polygons.area)
-    return (mended, patch) if polygons.area(mended) > polygons.area(outline) + 1 else None
 
 
 def _owners(rings: Sequence[np.ndarray], structure: Structure) -> list[int | None]:

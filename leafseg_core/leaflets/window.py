@@ -1,0 +1,63 @@
+"""A small grid of pixels that is laid over one leaf along its long axis. Points are complex, x + iy."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from leafseg_core.imaging.photo import Photo
+from leafseg_core.imaging.polygons import as_complex, as_points, evenly_round, fill
+
+BLOCK = 16  # both sides are multiples of this, so that a network can halve them four times
+PIXELS = 20_000
+MOST_SUBSAMPLES = 3  # along each side of a pixel
+
+
+@dataclass(frozen=True)
+class Window:
+    """It turns with the leaf, so that what is seen through it does not depend on how the photo was held."""
+
+    origin: complex  # in the photo
+    step: complex  # from one column to the next
+    shape: tuple[int, int]
+
+    @staticmethod
+    def around(photo: Photo, outline: np.ndarray, pixels: int = PIXELS) -> "Window":
+        """Of about `pixels` pixels, or fewer where the photo has no more detail."""
+        ring = as_complex(outline)
+        even = evenly_round(ring, 256)
+        centred = even - even.mean()
+        along = np.exp(0.5j * np.angle(np.mean(centred**2)))
+        along *= 1 if np.mean((centred / along).real ** 3) > 0 else -1
+        local = as_points(ring / along)
+        low, size = local.min(0), np.ptp(local, axis=0)
+        step = max(float(np.sqrt(size.prod() / pixels)), 4 * size.max() / pixels * BLOCK, 1 / photo.zoom[0])
+        columns, rows = (BLOCK * np.ceil((size / step + 2) / BLOCK)).astype(int).tolist()
+        corner = complex(*(low + size / 2)) - step * complex(columns, rows) / 2
+        return Window(corner * along, step * along, (rows, columns))
+
+    def from_photo(self, points: np.ndarray) -> np.ndarray:
+        return (as_complex(points) - self.origin) / self.step
+
+    def in_photo(self, points: np.ndarray) -> np.ndarray:
+        return as_points(points * self.step + self.origin)
+
+    def fill(self, rings: Sequence[np.ndarray]) -> np.ndarray:
+        """The mask of rings of the photo."""
+        return fill([as_points(self.from_photo(ring)) for ring in rings], self.shape)
+
+    def read(self, photo: Photo, mask: np.ndarray) -> np.ndarray:
+        """(rows, columns, 3) float32 colours from 0 to 255 where `mask` is true, and black elsewhere."""
+        count = int(np.clip(round(abs(self.step) * photo.zoom[0]), 2, MOST_SUBSAMPLES))
+        rows, columns = np.nonzero(mask)
+        corners = as_points((columns + 1j * rows) * self.step + self.origin) * photo.zoom
+        left, top = corners.astype(np.float32).T
+        places = (np.arange(count) + 0.5) / count
+        height, width = photo.rgb.shape[:2]
+        total = np.zeros((len(rows), 3), np.uint16)
+        for across, down in (as_points((places + 1j * places[:, None]).ravel() * self.step) * photo.zoom).tolist():
+            x, y = (left + across).clip(0, width - 1), (top + down).clip(0, height - 1)
+            total += photo.rgb[y.astype(np.intp), x.astype(np.intp)]
+        picture = np.zeros((*self.shape, 3), np.float32)
+        picture[mask] = total * np.float32(1 / count**2)
+        return picture

@@ -1,0 +1,42 @@
+"""What the figures of leaflets, botany and damage share: analysing many photos, and stating a share."""
+
+import csv
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from tqdm import tqdm
+
+from leafseg_core.analysis import Edits, Findings, Stage, advance
+from leafseg_core.imaging.photo import as_photo
+from leafseg_core.research.datasets.manifest import is_held_out
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+Rows = list[Sequence[str | int | float]]
+
+
+def for_each(work: Callable[[Item], Answer], items: Sequence[Item], jobs: int) -> list[Answer]:
+    with ProcessPoolExecutor(jobs) as pool:
+        answers = pool.map(work, items, chunksize=8) if jobs > 1 else map(work, items)
+        return list(tqdm(answers, total=len(items), disable=None, leave=False))
+
+
+def largest_leaf(rgb: np.ndarray, until: Stage = "traits") -> Findings | None:
+    return next(iter(advance(as_photo(np.ascontiguousarray(rgb)), Edits(), until).leaves), None)
+
+
+def read_truth(folder: Path) -> list[dict[str, str]]:
+    with (folder / "truth.csv").open(encoding="utf-8", newline="") as file:
+        return sorted(csv.DictReader(file), key=lambda row: row["file"])
+
+
+def held_out_scans(data: Path) -> list[Path]:
+    return [photo for photo in sorted(data.glob("clef-scan/*/*")) if is_held_out(int(photo.stem.split("-")[0]))]
+
+
+def share(flags: Iterable[object]) -> str:
+    values = [bool(flag) for flag in flags]
+    return f"{np.mean(values):.1%}" if values else ""

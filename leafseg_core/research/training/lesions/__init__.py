@@ -1,0 +1,1 @@
+"""`leafseg train lesions`: the network that finds diseased tissue."""
