@@ -40,7 +40,7 @@ scaling = timed(find_scale, found, ScaleSpec.parse("{scale}"))
 for leaf in scaling.leaves[:1]:
     structure = timed(leaflets.find_leaflets, found, leaf)
     traits = timed(measure, found.photo, leaf, structure, scaling.scale)
-    timed(lambda: species.identify(species.look_at(found.photo, leaf), structure, traits))
+    timed(lambda: species.identify(leaf, species.look_at(found.photo, leaf, found.plain_background), structure, traits))
 answer = json.dumps(times)
 answer
 """

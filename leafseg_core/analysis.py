@@ -37,6 +37,7 @@ REDOES: Mapping[str, Stage] = {
     "scale": "traits",
     "traits": "traits",
     "palette": "traits",
+    "species": "species",
 }
 
 
@@ -50,6 +51,7 @@ class Edits:
     scale: Mapping[str, Any] | None = None
     traits: Mapping[str, Any] | None = None
     palette: Mapping[str, Any] | None = None
+    species: Mapping[str, Any] | None = None
     method: Method = "networks"
 
     @staticmethod
@@ -64,6 +66,7 @@ class Edits:
             edits.get("scale"),
             edits.get("traits"),
             edits.get("palette"),
+            edits.get("species"),
             edits.get("method") or "networks",
         )
 
@@ -136,17 +139,25 @@ def analyze(
     method: Method = "networks",
     skip: Literal["species"] | None = None,
     palette: Palette | None = None,
+    region: str | None = None,
+    language: str = "en",
 ) -> Analysis:
     """Outline, measure and name every leaf in an (H, W, 3) uint8 array or a Photo.
 
     `strokes` and `method` are as for `segment`, and `scale` as the command's `--scale`, such as "dots:17".
-    `packs` take the place of the built-in species, and `skip="species"` names none.
+    `packs` take the place of the built-in species, and `skip="species"` names none. A `region`, "europe" or
+    "north-america", narrows the built-in species. Everyday names are in `language`: "en", "fr", "de" or "es".
     A `palette` says which colours are healthy and which diseased.
     """
     if skip not in (None, "species"):
         raise ValueError(f"Only 'species' can be skipped, not {skip!r}.")
-    taught = asdict(palette) if palette else None
-    edits = Edits([] if strokes is None else strokes, scale=scale_edits(scale), palette=taught, method=method)
+    edits = Edits(
+        [] if strokes is None else strokes,
+        scale=scale_edits(scale),
+        palette=asdict(palette) if palette else None,
+        species={"region": region, "language": language},
+        method=method,
+    )
     return advance(as_photo(photo), edits, "traits" if skip else "species", packs)
 
 
@@ -190,6 +201,7 @@ def _scaling(segmentation: Segmentation, edits: Edits, previous: Analysis | None
 def _still_valid(
     previous: Analysis, segmentation: Segmentation, edits: Edits, packs: Sequence[Pack]
 ) -> Iterator[Findings]:
+    is_doubted_anew = segmentation.warnings != previous.segmentation.warnings
     for found in previous.leaves:
         # Whether a count is believed depends on the leaves beside it.
         is_counted = found.structure is not None and len(found.structure.leaflets) > 1
@@ -197,7 +209,7 @@ def _still_valid(
             yield replace(found, structure=None, traits=None, shortlist=None)
         elif edits.redoes("traits", previous.edits):
             yield replace(found, traits=None, shortlist=None)
-        elif edits.redoes("species", previous.edits) or tuple(packs) != previous.packs:
+        elif edits.redoes("species", previous.edits) or tuple(packs) != previous.packs or is_doubted_anew:
             yield replace(found, shortlist=None)
         else:
             yield found
@@ -229,7 +241,9 @@ def _completed(
         return replace(found, structure=structure, traits=traits)
 
     from leafseg_core import species
+    from leafseg_core.species.edits import SpeciesEdits
 
-    appearance = found.appearance or species.look_at(photo, leaf)
-    shortlist = found.shortlist or species.identify(appearance, structure, traits, packs)
+    appearance = found.appearance or species.look_at(photo, leaf, segmentation.plain_background)
+    said, is_doubted = SpeciesEdits.from_json(edits.species), bool(segmentation.warnings)
+    shortlist = found.shortlist or species.identify(leaf, appearance, structure, traits, packs, said, is_doubted)
     return Findings(leaf, structure, traits, shortlist, appearance)

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from leafseg_core.analysis import Analysis, Edits, EditsJson, Stage, advance
-from leafseg_core.export.columns import Json
+from leafseg_core.export.columns import Json, Point
 from leafseg_core.export.png import mask_png
 from leafseg_core.export.result import ResultText, ResultWriter, compact, result_json
 from leafseg_core.export.svg import outline_svg
@@ -27,8 +27,11 @@ if TYPE_CHECKING:
     from leafseg_core.export.method_steps import StepName
     from leafseg_core.export.notebook import Export, Kind, Pictures, UserFile
     from leafseg_core.export.positions import PositionJson
-    from leafseg_core.export.teaching import CatalogueJson, DrawingsJson, TaughtTree
+    from leafseg_core.export.species import ShortlistJson
+    from leafseg_core.export.species_display import CardJson, DrawingsJson
+    from leafseg_core.export.species_packs import CatalogueJson, ContentsJson, HeaderJson, TaughtTree
     from leafseg_core.species import Pack
+    from leafseg_core.species.edits import Language
 
 
 class Bridge:
@@ -110,35 +113,69 @@ class Bridge:
     # Species
 
     def set_packs(self, packs: list[bytes | None]) -> None:
-        """A null in place of a file stands for the built-in species."""
-        from leafseg_core import species
+        """A null in place of a file stands for the built-in species. The page's ticks alone say whether they join."""
+        from leafseg_core.species import built_in_pack, read_pack
 
-        self._packs = tuple(species.read_pack(pack) if pack else species.built_in_pack() for pack in packs)
+        self._packs = tuple(
+            replace(read_pack(pack), with_built_in=False) if pack else built_in_pack() for pack in packs
+        )
 
     def species_drawings(self, key: int, leaf: int) -> DrawingsJson:
-        from leafseg_core.export.teaching import drawings
+        from leafseg_core.export.species_display import drawings
 
         return drawings(self._analyses[key], leaf)
 
-    def catalogue(self, pack: bytes | None = None) -> CatalogueJson:
-        from leafseg_core.export.teaching import catalogue
+    def point_in_leaf(self, key: int, leaf: int) -> Point:
+        from leafseg_core.export.species_display import point_in_leaf
 
-        return catalogue(pack)
+        return point_in_leaf(self._analyses[key], leaf)
 
-    def leaf_pack(self, key: int) -> bytes:
-        from leafseg_core.export.teaching import leaf_pack
+    def species_card(self, name: str, language: Language) -> CardJson | None:
+        from leafseg_core.export.species_display import card_json
 
-        return leaf_pack(self._analyses[key])
+        return card_json(name, language)
 
-    def leaf_drawing(self, key: int) -> str:
-        from leafseg_core.export.teaching import leaf_drawing
+    def name_together(self, leaves: list[ShortlistJson], language: Language) -> ShortlistJson:
+        from leafseg_core.export.species import together_json
 
-        return leaf_drawing(self._analyses[key])
+        return together_json(leaves, language)
 
-    def join_packs(self, title: str, trees: list[TaughtTree]) -> bytes:
-        from leafseg_core.export.teaching import join_packs
+    # Species packs
 
-        return join_packs(title, trees)
+    def catalogue(self, pack: bytes | None = None, language: Language = "en") -> CatalogueJson:
+        from leafseg_core.export.species_packs import catalogue
+
+        return catalogue(pack, language)
+
+    def leaf_pack(self, key: int, leaf: int) -> bytes:
+        from leafseg_core.export.species_packs import leaf_pack
+
+        return leaf_pack(self._analyses[key], leaf)
+
+    def leaf_drawing(self, key: int, leaf: int) -> str:
+        from leafseg_core.export.species_packs import leaf_drawing
+
+        return leaf_drawing(self._analyses[key], leaf)
+
+    def join_packs(self, header: HeaderJson, trees: list[TaughtTree]) -> bytes:
+        from leafseg_core.export.species_packs import join_packs
+
+        return join_packs(header, trees)
+
+    def pack_contents(self, pack: bytes) -> ContentsJson:
+        from leafseg_core.export.species_packs import pack_contents
+
+        return pack_contents(pack)
+
+    def split_pack(self, pack: bytes) -> bytes:
+        from leafseg_core.export.species_packs import split_pack
+
+        return split_pack(pack)
+
+    def refreshed_pack(self, pack: bytes, header: HeaderJson | None = None) -> bytes:
+        from leafseg_core.export.species_packs import refreshed_pack
+
+        return refreshed_pack(pack, header)
 
     # The notebook's exports
 

@@ -19,6 +19,7 @@ from leafseg_core.export import leaflets, positions, result, scale, species, tra
 from leafseg_core.export.columns import Column, Point
 from leafseg_core.leaflets import LeafletEdits
 from leafseg_core.scale.spec import ScaleSpec
+from leafseg_core.species.edits import SpeciesEdits
 from leafseg_core.traits.edits import TraitEdits
 from leafseg_core.traits.palette import Palette
 from tooling.cache import ROOT
@@ -40,7 +41,13 @@ TRAIT_CELLS = {
     traits.LesionJson: traits.LESION_COLUMNS,
 }
 # `Edits` holds these unread.
-STAGE_EDITS = {"leaflets": LeafletEdits, "scale": ScaleSpec, "traits": TraitEdits, "palette": Palette}
+STAGE_EDITS = {
+    "leaflets": LeafletEdits,
+    "scale": ScaleSpec,
+    "traits": TraitEdits,
+    "palette": Palette,
+    "species": SpeciesEdits,
+}
 
 NAMED: list[tuple[object, str]] = [
     (Any, "unknown"),

@@ -40,6 +40,7 @@
  * @property {(view: View) => unknown} [draw] SVG in photo coordinates.
  * @property {(view: View) => Tool | undefined} [tool]
  * @property {(view: View) => string | undefined} [summary] A few characters for the tab.
+ * @property {(result: Result, session: import("./editor/session.js").Session) => Result} [amend] Changes each result before it is shown or stored.
  * @property {() => Edits} [defaults] The edits that a new photo starts with.
  */
 

@@ -36,6 +36,7 @@ COMMANDS = {
     "segment": "desktop.batch.commands:segment",
     "analyze": "desktop.batch.commands:analyze",
     "review": "desktop.review.command:review",
+    "name": "desktop.name:name",
     "sheet": "desktop.sheet:sheet",
     "teach": "desktop.teach:teach",
     "train": "research.training.command:train",

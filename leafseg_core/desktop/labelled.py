@@ -10,21 +10,24 @@ from tqdm import tqdm
 
 from leafseg_core.analysis import Analysis, Edits, advance
 from leafseg_core.desktop.batch.pool import map_in_order
-from leafseg_core.desktop.batch.sources import find_sources
+from leafseg_core.desktop.batch.sources import Source, search
 from leafseg_core.imaging.photo import Photo
 
+Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 
-def labelled_photos(folder: Path) -> dict[Path, str]:
-    """Each photo's label: the name of the sub-folder that it lies in, however deep."""
-    sources = find_sources([folder])
-    photos = {source.path: source.path.relative_to(folder.absolute()).parts for source in sources}
-    loose = [path.name for path, parts in photos.items() if len(parts) == 1 or not parts[0].strip()]
+def labelled_sources(folder: Path) -> dict[Source, str]:
+    """Each photo's label: the name of the sub-folder that it lies in, however deep. Each page of a scan is a photo."""
+    found = search([folder])
+    for note in (*found.failures, *found.notes):
+        click.echo(note, err=True)
+    photos = {source: source.path.relative_to(folder.absolute()).parts for source in found.sources}
+    loose = [source.path.name for source, parts in photos.items() if len(parts) == 1 or not parts[0].strip()]
     if loose or not photos:
         trouble = f"{loose[0]} lies in no such folder" if loose else "there are no photos"
         raise click.UsageError(f"{folder} must hold one folder of photos for each species, but {trouble}.")
-    return {path: parts[0] for path, parts in photos.items()}
+    return {source: parts[0] for source, parts in photos.items()}
 
 
 def measured(photo: Photo, strokes: np.ndarray | None = None) -> Analysis:
@@ -32,8 +35,8 @@ def measured(photo: Photo, strokes: np.ndarray | None = None) -> Analysis:
     return advance(photo, Edits([] if strokes is None else strokes), "traits")
 
 
-def each_photo(work: Callable[[Path], Answer], paths: Sequence[Path], jobs: int) -> Iterator[Answer]:
-    def crashed(path: Path) -> Answer:
+def each_photo(work: Callable[[Item], Answer], paths: Sequence[Item], jobs: int) -> Iterator[Answer]:
+    def crashed(path: Item) -> Answer:
         raise click.ClickException(f"{path}: the process died on this photo, perhaps for lack of memory")
 
     yield from tqdm(map_in_order(work, paths, jobs, crashed), total=len(paths), unit="photo", leave=False, disable=None)

@@ -1,8 +1,8 @@
 """`leafseg teach`."""
 
-import csv
 import sys
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,12 +10,15 @@ import click
 from tqdm import tqdm
 
 from leafseg_core.desktop.batch.files import whole_file
-from leafseg_core.desktop.labelled import each_photo, labelled_photos, measured
+from leafseg_core.desktop.batch.job import decoded
+from leafseg_core.desktop.batch.sources import Source
+from leafseg_core.desktop.labelled import each_photo, labelled_sources, measured
 from leafseg_core.desktop.options import FOLDER, OUT_FILE, jobs_option
-from leafseg_core.desktop.photos import PhotoError, read_photo
-from leafseg_core.export.teaching import lesson_of
+from leafseg_core.desktop.photos import PhotoError
+from leafseg_core.export.species_packs import labelled_leaf
+from leafseg_core.export.user_table import TableError, read_table
 from leafseg_core.species.names import Names, names_of
-from leafseg_core.species.pack_file import MOST_LEAVES, Lesson, write_pack
+from leafseg_core.species.pack_file import MOST_LEAVES, LabelledLeaf, PackHeader, distinct, write_pack
 
 FEW_LEAVES = 5
 
@@ -31,59 +34,67 @@ def teach(folder: Path, out: Path, title: str | None, jobs: int) -> None:
     FOLDER holds one folder of photos for each tree, named after it. The largest leaf of each photo is learnt.
     FOLDER/names.csv may give each folder's `label` a scientific `name` and a `common_name`.
     """
-    labels, names = labelled_photos(folder), _read_names(folder / "names.csv")
+    labels = {source: names_of(label).label for source, label in labelled_sources(folder).items()}
+    names = _read_names(folder / "names.csv", set(labels.values()))
     if len(labels) > MOST_LEAVES:
         raise click.UsageError(f"A pack holds up to {MOST_LEAVES:,} leaves, and {folder} has {len(labels):,} photos.")
-    lessons, unread = [], 0
-    for label, (lesson, note, was_read) in zip(labels.values(), each_photo(_study, list(labels), jobs), strict=True):
+    leaves, unread = [], 0
+    for label, (leaf, note, was_read) in zip(labels.values(), each_photo(_study, list(labels), jobs), strict=True):
         unread += not was_read
         if note:
             tqdm.write(note, sys.stderr)
-        if lesson:
-            lessons.append(replace(lesson, names=names.get(names_of(label).label) or names_of(label)))
-    if not lessons:
+        if leaf:
+            leaves.append(replace(leaf, names=names.get(label) or names_of(label)))
+    if repeats := len(leaves) - len(leaves := distinct(leaves)):
+        click.echo(f"{repeats} of the photos repeat another, and count once.", err=True)
+    if not leaves:
         raise click.ClickException(f"No photo in {folder} shows a leaf, so no pack was made.")
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         with whole_file(out) as path:
-            path.write_bytes(write_pack(title or folder.resolve().name, lessons))
+            path.write_bytes(write_pack(PackHeader(title or folder.resolve().name), leaves))
     except OSError as error:
         raise click.ClickException(f"Cannot write {out}: {error.strerror}") from error
 
-    counts = Counter(lesson.names.label for lesson in lessons)
+    counts = Counter(leaf.names.label for leaf in leaves)
     for label in dict.fromkeys(labels.values()):
-        if (count := counts[names_of(label).label]) < FEW_LEAVES:
+        if (count := counts[label]) < FEW_LEAVES:
             click.echo(f"{label}: learnt from only {count} of the {FEW_LEAVES} or more leaves advised.", err=True)
-    click.echo(f"Learnt {len(counts)} species from {len(lessons)} of {len(labels)} photos into {out}")
+    click.echo(f"Learnt {len(counts)} species from {len(leaves)} of {len(labels)} photos into {out}")
     sys.exit(1 if unread else 0)
 
 
-def _study(path: Path) -> tuple[Lesson | None, str | None, bool]:
-    """The lesson, anything to tell the user, and whether the file could be read."""
+def _study(source: Source) -> tuple[LabelledLeaf | None, str | None, bool]:
+    """The leaf, anything to tell the user, and whether the file could be read."""
     try:
-        analysis = measured(read_photo(path))
-    except PhotoError as error:
+        analysis = measured(decoded(source))
+    except (OSError, PhotoError) as error:
         return None, str(error), False
     if not analysis.leaves:
-        return None, f"{path}: left out, since no leaf was found.", True
+        return None, f"{source.name}: left out, since no leaf was found.", True
     doubts = analysis.segmentation.warnings
     return (
-        lesson_of(analysis, Names("")),
-        f"{path}: learnt, but check it. {doubts[0].message}" if doubts else None,
+        labelled_leaf(analysis, Names("")),
+        f"{source.name}: learnt, but check it. {doubts[0].message}" if doubts else None,
         True,
     )
 
 
-def _read_names(path: Path) -> dict[str, Names]:
+def _read_names(path: Path, labels: Collection[str]) -> dict[str, Names]:
+    """By label, whatever its case. Says which of the table's columns and rows go unused."""
     if not path.exists():
         return {}
     try:
-        lines = path.read_text("utf-8-sig").splitlines()
-    except UnicodeDecodeError as error:
-        raise click.UsageError(f'{path} is not in UTF-8. Save it as "CSV UTF-8".') from error
-    rows = csv.DictReader(lines, delimiter=";" if lines and ";" in lines[0] else ",")  # as Excel saves it in France
-    if "label" not in (rows.fieldnames or ()):
-        raise click.UsageError(f"{path} must start with the line label,name,common_name.")
-    filled = (row for row in rows if (row["label"] or "").strip())
-    named = (names_of(row["label"], row.get("name"), row.get("common_name")) for row in filled)
-    return {names.label: names for names in named}
+        table = read_table(path.read_bytes(), str(path), key=["label", "folder"])
+    except (OSError, TableError) as error:
+        raise click.UsageError(str(error)) from error
+    columns = (table.key,), ("name", "scientific name", "latin name"), ("common name", "everyday name")
+    for header in sorted(set(table.headers) - {table.header(*names) for names in columns}):
+        click.echo(f"{path}: the column {header!r} is not used. Only label, name and common_name are.", err=True)
+    folders, names = {label.casefold(): label for label in labels}, {}
+    for label, scientific, common in zip(*(table.cells(*each) for each in columns), strict=True):
+        if folder := label and folders.get(names_of(label).label.casefold()):
+            names[folder] = names_of(folder, scientific, common)
+        else:
+            click.echo(f"{path}: the row {label or scientific or common!r} matches no folder.", err=True)
+    return names

@@ -17,6 +17,7 @@ OUTLINE_POINTS = 1024
 SUBPIXELS = 4
 FAINTEST_VEINS = 0.02  # log contrast; below it, raising the gain would only raise the noise
 VEIN_STEPS = 8  # stored values for each deviation
+COVER_STEP, VEIN_STEP = SUBPIXELS**-2, 0.25 / VEIN_STEPS  # what one stored step is to the network
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,7 @@ class Cutout:
     @property
     def planes(self) -> np.ndarray:
         """The network's input."""
-        return np.stack([self.cover * np.float32(SUBPIXELS**-2), self.veins * np.float32(0.25 / VEIN_STEPS)])
+        return np.stack([self.cover * np.float32(COVER_STEP), self.veins * np.float32(VEIN_STEP)])
 
 
 def cut_out(photo: Photo, leaf: Leaf, pose: Pose, shape: tuple[int, int] = FRAME) -> Cutout:

@@ -1,21 +1,23 @@
-"""The trained parameters that turn a cut-out into a signature: leaves of one species have like signatures."""
+"""The trained parameters that turn a cut-out into an embedding: leaves of one species have like embeddings."""
 
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from leafseg_core import nn
 from leafseg_core.models import MODELS, Weights, read_arrays
 from leafseg_core.species.cutout import Cutout
 from leafseg_core.species.ellipsoids import Norms
-from leafseg_core.species.network import embed
+from leafseg_core.species.network import embedder
 from leafseg_core.species.shape import shape_features
 
 NETWORK_FILE, SPACE_FILE = "species-network.npz", "species-space.npz"
-SIGNATURE_STEPS = 256  # a unit vector of some hundred entries has none near a half
+EMBEDDING_STEPS = 256  # a unit vector of some hundred entries has none near a half
+SHARES = (0.7, 0.3)  # of the network and of the shape in the cosine of two embeddings
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +29,8 @@ class Projection:
     axes: np.ndarray  # one a row
 
     def direction(self, features: np.ndarray) -> np.ndarray:
-        point = self.axes @ ((features - self.centre) / self.spread)
-        return point / np.linalg.norm(point)
+        point = ((features - self.centre) / self.spread) @ self.axes.T
+        return point / np.linalg.norm(point, axis=-1, keepdims=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,24 +40,28 @@ class Model:
     of_shape: Projection
     norms: Norms
 
-    def signature(self, cutout: Cutout) -> np.ndarray:
-        return self.sign(embed_both_ways(self.weights, cutout), shape_features(cutout))
+    def embed(self, cutout: Cutout) -> np.ndarray:
+        return self.project(network_features(self.weights, cutout), shape_features(cutout))
 
-    def sign(self, embedding: np.ndarray, shape: np.ndarray) -> np.ndarray:
-        """int8, of length SIGNATURE_STEPS. The network and the shape have equal say."""
-        unit = np.concatenate([self.of_network.direction(embedding), self.of_shape.direction(shape)]) * np.sqrt(0.5)
-        return np.clip(np.rint(unit * SIGNATURE_STEPS), -127, 127).astype(np.int8)
+    def project(self, network: np.ndarray, shape: np.ndarray) -> np.ndarray:
+        """The embedding of each kind of features, along the last axis: int8, of length EMBEDDING_STEPS."""
+        parts = self.of_network.direction(network), self.of_shape.direction(shape)
+        return quantised(np.concatenate([part * np.sqrt(share) for part, share in zip(parts, SHARES, strict=True)], -1))
 
-    @cached_property
+    @property
     def id(self) -> str:
-        """Signatures compare only under one id. Any change to the network or the features changes the axes."""
-        return hashlib.sha256(self.of_network.axes.tobytes() + self.of_shape.axes.tobytes()).hexdigest()[:16]
+        """Embeddings compare only under one id. Any change to the network or the features changes the centres."""
+        return hashlib.sha256(self.of_network.centre.tobytes() + self.of_shape.centre.tobytes()).hexdigest()[:16]
 
 
-def embed_both_ways(weights: Weights, cutout: Cutout) -> np.ndarray:
+def quantised(unit: np.ndarray) -> np.ndarray:
+    return np.clip(np.rint(unit * EMBEDDING_STEPS), -127, 127).astype(np.int8)
+
+
+def network_features(weights: Weights, cutout: Cutout) -> np.ndarray:
     """The pose may mistake the apex for the base, so the network also sees the leaf turned round."""
     planes = cutout.planes
-    return embed(weights, np.stack([planes, planes[:, ::-1, ::-1]])).mean(axis=0)
+    return nn.run(embedder, weights, np.array([planes, planes[:, ::-1, ::-1]])).mean(axis=0)
 
 
 def read_model(folder: Path) -> Model:

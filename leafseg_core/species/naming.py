@@ -1,81 +1,66 @@
 """One leaf -> its shortlist."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from leafseg_core.imaging.photo import Photo
-from leafseg_core.imaging.polygons import resample
+from leafseg_core.imaging.polygons import contains, resample
 from leafseg_core.leaflets.structure import Structure
 from leafseg_core.outline import Leaf
 from leafseg_core.species.calibration import shipped_calibration
-from leafseg_core.species.cutout import Cutout, cut_out
+from leafseg_core.species.edits import Confirmation, SpeciesEdits
+from leafseg_core.species.evidence import Appearance, gather_evidence, setting_of
 from leafseg_core.species.example import Example
 from leafseg_core.species.model import shipped_model
-from leafseg_core.species.names import Names
+from leafseg_core.species.names import genus_name, in_language
 from leafseg_core.species.pack import Pack, built_in_pack
-from leafseg_core.species.pose import Pose, find_pose
 from leafseg_core.species.reasons import give_reasons
-from leafseg_core.species.shortlist import Candidate, Shortlist, Verdict
+from leafseg_core.species.shortlist import LENGTH, Candidate, Shortlist, judge
 from leafseg_core.species.typical import POINTS, in_unit_square
 from leafseg_core.traits.measure import Traits
 
-LENGTH = 5
-SURE = 0.8
 
-
-@dataclass(frozen=True, eq=False)
-class Appearance:
-    """The slow part of naming. It rests on the outline alone, so a change of leaflets, scale or packs keeps it."""
-
-    pose: Pose
-    cutout: Cutout
-    signature: np.ndarray
-
-
-def look_at(photo: Photo, leaf: Leaf) -> Appearance:
-    pose = find_pose(leaf.outline)
-    cutout = cut_out(photo, leaf, pose)
-    return Appearance(pose, cutout, shipped_model().signature(cutout))
-
-
-def identify(appearance: Appearance, structure: Structure, traits: Traits, packs: Sequence[Pack] = ()) -> Shortlist:
-    """The likeliest species of the packs, or with no packs of the built-in ones."""
-    packs, model = packs or [built_in_pack()], shipped_model()
+def identify(
+    leaf: Leaf,
+    appearance: Appearance,
+    structure: Structure,
+    traits: Traits,
+    packs: Sequence[Pack] = (),
+    edits: SpeciesEdits | None = None,
+    is_doubted: bool = False,
+) -> Shortlist:
+    """The likeliest species of the packs, or with no packs of the built-in ones. `is_doubted` is of the outline."""
+    edits = edits or SpeciesEdits()
+    if not packs or (any(pack.with_built_in for pack in packs) and not any(pack.is_built_in for pack in packs)):
+        packs = [built_in_pack(), *packs]
     example = Example.of(appearance.cutout, appearance.pose, structure, traits)
-    point = model.norms.normalise(example.descriptors)
-    entries = [(pack, row) for pack in packs for row in range(len(pack.profiles))]
-    names = [pack.profiles[row].names for pack, row in entries]
-    likeness = np.concatenate([pack.likeness(appearance.signature) for pack in packs])
-    distances = np.concatenate([pack.ellipsoids.distances(point) for pack in packs]) * model.norms.significance
+    entries, evidence = gather_evidence(appearance, example.descriptors, shipped_model().norms, packs, edits.region)
+    probabilities = shipped_calibration(setting_of(appearance, packs, is_doubted)).probabilities(evidence)
 
-    kept = _each_species_once(names, likeness)
-    probabilities = shipped_calibration().probabilities(likeness[kept], distances[kept].sum(axis=1))
-    candidates = []
-    for rank in np.argsort(-probabilities)[:LENGTH]:
-        pack, row = entries[kept[rank]]
-        profile, offsets = pack.profiles[row], (point - pack.ellipsoids.means[row]) / pack.ellipsoids.deviations[row]
-        reasons = give_reasons(example, traits.words, profile.build, distances[kept[rank]], offsets)
-        candidates.append(Candidate(profile.names, float(probabilities[rank]), reasons, profile.outline))
-    verdict, genus = judge(probabilities, [names[entry].genus for entry in kept])
-    return Shortlist(tuple(candidates), verdict, genus, in_unit_square(resample(example.upright, POINTS)))
-
-
-def judge(probabilities: np.ndarray, genera: Sequence[str | None]) -> tuple[Verdict, str | None]:
-    """The verdict, and the genus if that is all that is clear."""
-    if probabilities.sum() < 0.5:
-        return "unknown", None
-    if probabilities.max() >= SURE:
-        return "species", None
-    totals: dict[str | None, float] = defaultdict(float)
-    for genus, probability in zip(genera, probabilities.tolist(), strict=True):
-        totals[genus] += probability
-    clear = [genus for genus, total in totals.items() if genus and total >= SURE]
-    return ("genus", clear[0]) if clear else ("unsure", None)
+    ranks = np.argsort(-probabilities)[:LENGTH].tolist()
+    best = [entries[rank] for rank in ranks]
+    profiles = [
+        replace(each.profile, names=in_language(each.profile.names, edits.language, each.is_built_in)) for each in best
+    ]
+    reasons = give_reasons(example, profiles, shows_teeth=bool(traits.words and traits.words.margin))
+    candidates = tuple(
+        Candidate(profile.names, float(probabilities[rank]), own, profile.outline, not entries[rank].is_built_in)
+        for rank, profile, own in zip(ranks, profiles, reasons, strict=True)
+    )
+    genera = [entry.profile.names.genus for entry in entries]
+    verdict, genus = judge(probabilities, genera, is_doubted, candidates[0].is_taught)
+    return Shortlist(
+        candidates,
+        verdict,
+        genus,
+        in_unit_square(resample(example.upright, POINTS)),
+        genus and genus_name(genus, edits.language),
+        is_doubted,
+        edits.region if any(pack.is_built_in for pack in packs) else None,
+        _confirmation(leaf, edits.confirmed),
+    )
 
 
-def _each_species_once(names: Sequence[Names], likeness: np.ndarray) -> list[int]:
-    """Of a species that is in several packs, the entry most like the leaf."""
-    return list({names[entry].name: entry for entry in np.argsort(likeness).tolist()}.values())
+def _confirmation(leaf: Leaf, confirmed: Sequence[Confirmation]) -> Confirmation | None:
+    return next((each for each in reversed(confirmed) if contains(leaf.outline, np.array([each.at]))[0]), None)

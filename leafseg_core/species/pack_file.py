@@ -1,14 +1,15 @@
-"""The species pack's file, as docs/species.md describes it: NumPy arrays and a JSON header in one ZIP.
+"""The species pack's file, as docs/formats.md describes it: NumPy arrays and a JSON header in one ZIP.
 
-It keeps each leaf's cut-out, and not only its signature, so that a later release with another network can read it.
+It keeps each leaf's cut-out, and not only its embedding, so that a later release with another network can read it.
 """
 
 import io
 import json
 import zipfile
 import zlib
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
@@ -28,36 +29,53 @@ OUTLINE_STEPS = 32  # for each pixel of the frame
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
-    """One labelled leaf."""
-
+class LabelledLeaf:
     names: Names
     example: Example
-    signature: np.ndarray
+    embedding: np.ndarray
+
+
+@dataclass(frozen=True)
+class PackHeader:
+    title: str
+    id: str = ""  # stays the same through edits, so that a corrected pack can replace the old one
+    with_built_in: bool = False
 
 
 def read_pack(data: bytes) -> Pack:
     """Raises ValueError, with the cause."""
-    title, lessons = read_lessons(data)
-    names, examples = [lesson.names for lesson in lessons], [lesson.example for lesson in lessons]
-    return learn(title, names, examples, np.array([lesson.signature for lesson in lessons]), shipped_model().norms)
+    header, leaves = read_leaves(data)
+    names, examples = [leaf.names for leaf in leaves], [leaf.example for leaf in leaves]
+    pack = learn(header.title, names, examples, np.array([leaf.embedding for leaf in leaves]), shipped_model().norms)
+    return replace(pack, with_built_in=header.with_built_in, id=header.id)
 
 
-def write_pack(title: str, lessons: Sequence[Lesson]) -> bytes:
-    if not 0 < len(lessons) <= MOST_LEAVES:
-        raise ValueError(f"A pack holds 1 to {MOST_LEAVES:,} leaves, not {len(lessons):,}.")
-    index = {names: number for number, names in enumerate(dict.fromkeys(lesson.names for lesson in lessons))}
-    examples = [lesson.example for lesson in lessons]
+def is_current(data: bytes) -> bool:
+    """Whether a pack's embeddings are this release's. Raises ValueError, with the cause."""
+    with _opened(data) as (header, _):
+        return header["model"] == shipped_model().id
+
+
+def distinct(leaves: Iterable[LabelledLeaf]) -> list[LabelledLeaf]:
+    """Without the repeats that come of giving one photo several times for one tree."""
+    return list({(leaf.names, leaf.example.cutout.cover.tobytes()): leaf for leaf in leaves}.values())
+
+
+def write_pack(about: PackHeader, leaves: Sequence[LabelledLeaf]) -> bytes:
+    if not 0 < len(leaves) <= MOST_LEAVES:
+        raise ValueError(f"A pack holds 1 to {MOST_LEAVES:,} leaves, not {len(leaves):,}.")
+    index = {names: number for number, names in enumerate(dict.fromkeys(leaf.names for leaf in leaves))}
+    examples = [leaf.example for leaf in leaves]
     header = {
         "format": FORMAT,
         "version": VERSION,
-        "title": title,
+        **asdict(about),
         "model": shipped_model().id,
         "species": [asdict(names) for names in index],
         "descriptors": [feature.name for feature in DESCRIPTORS],
         "leaves": [
-            [index[lesson.names], each.arrangement, each.leaflet_count, round(float(each.heading), 4)]
-            for lesson, each in zip(lessons, examples, strict=True)
+            [index[leaf.names], each.arrangement, each.leaflet_count, round(float(each.heading), 4)]
+            for leaf, each in zip(leaves, examples, strict=True)
         ],
     }
     outlines = np.rint(np.array([each.cutout.outline for each in examples]) * OUTLINE_STEPS)
@@ -69,19 +87,26 @@ def write_pack(title: str, lessons: Sequence[Lesson]) -> bytes:
         covers=np.array([each.cutout.cover for each in examples]),
         veins=np.array([each.cutout.veins for each in examples]),
         descriptors=np.array([each.descriptors for each in examples], np.float32),
-        signatures=np.array([lesson.signature for lesson in lessons]),
+        signatures=np.array([leaf.embedding for leaf in leaves]),  # the format's name for them
     )
     return file.getvalue()
 
 
-def read_lessons(data: bytes) -> tuple[str, list[Lesson]]:
-    """The title and the leaves. Raises ValueError, with the cause."""
+def read_leaves(data: bytes) -> tuple[PackHeader, list[LabelledLeaf]]:
+    """Raises ValueError, with the cause."""
+    with _opened(data) as (header, arrays):
+        about = PackHeader(str(header["title"]), str(header.get("id", "")), header.get("with_built_in") is True)
+        return about, _leaves(header, arrays)
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[tuple[dict, np.lib.npyio.NpzFile]]:
+    """The header and the arrays. Whatever goes wrong while they are read becomes a ValueError."""
     try:
         if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MOST_BYTES:
             raise _Refusal(f"This file is too large for a species pack, which holds up to {MOST_LEAVES:,} leaves.")
         with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as arrays:
-            header = _header(arrays)
-            return str(header["title"]), _lessons(header, arrays)
+            yield _header(arrays), arrays
     except _Refusal as refusal:
         raise ValueError(str(refusal)) from None
     except (
@@ -112,7 +137,7 @@ def _header(arrays: np.lib.npyio.NpzFile) -> dict:
     return header
 
 
-def _lessons(header: dict, arrays: np.lib.npyio.NpzFile) -> list[Lesson]:
+def _leaves(header: dict, arrays: np.lib.npyio.NpzFile) -> list[LabelledLeaf]:
     model, count = shipped_model(), len(header["leaves"])
 
     def checked(name: str, dtype: type, *shape: int) -> np.ndarray:
@@ -130,15 +155,15 @@ def _lessons(header: dict, arrays: np.lib.npyio.NpzFile) -> list[Lesson]:
     )
     descriptors = np.transpose([stored.get(feature.name, np.full(count, np.nan)) for feature in DESCRIPTORS])
     if header["model"] == model.id:
-        signatures = checked("signatures", np.int8, len(model.of_network.axes) + len(model.of_shape.axes))
+        embeddings = checked("signatures", np.int8, len(model.of_network.axes) + len(model.of_shape.axes))
     else:
-        signatures = np.array([model.signature(cutout) for cutout in cutouts])
+        embeddings = np.array([model.embed(cutout) for cutout in cutouts])
 
     species = [Names(**{key: name and str(name) for key, name in names.items()}) for names in header["species"]]
-    lessons = []
+    leaves = []
     for row, (owner, arrangement, leaflets, heading) in enumerate(header["leaves"]):
         if arrangement not in ARRANGEMENTS or not np.isfinite(heading) or not species[owner].label:
             raise ValueError("leaves")
         example = Example(cutouts[row], heading, arrangement, int(leaflets or 0) or None, descriptors[row])
-        lessons.append(Lesson(species[owner], example, signatures[row]))
-    return lessons
+        leaves.append(LabelledLeaf(species[owner], example, embeddings[row]))
+    return leaves

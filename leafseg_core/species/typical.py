@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from leafseg_core.imaging.polygons import resample
+from leafseg_core.imaging.polygons import area, area_moments, resample
 
 POINTS = 400
 MOST_OUTLINES = 12
@@ -31,3 +31,10 @@ def typical_outline(outlines: Sequence[np.ndarray]) -> np.ndarray:
 def in_unit_square(ring: np.ndarray) -> np.ndarray:
     low, high = ring.min(axis=0), ring.max(axis=0)
     return (ring - (low + high) / 2) / (high - low).max() + 0.5
+
+
+def laid_over(ring: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """Moved and scaled to the other's centre and area, so that the length of a stalk changes nothing."""
+    (centre, _), (other_centre, _) = area_moments(ring), area_moments(other)
+    zoom = np.clip(np.sqrt((area(other) + 1e-9) / (area(ring) + 1e-9)), 0.7, 1.2)  # needles have hardly any area
+    return (ring - centre) * zoom + other_centre

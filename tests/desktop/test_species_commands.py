@@ -7,14 +7,8 @@ from PIL import Image
 
 from leafseg_core import analyze
 from leafseg_core.desktop.cli import leafseg
-from leafseg_core.desktop.photos import read_photo
-from leafseg_core.research.evaluation.species import classifiers, report
-from leafseg_core.research.training.species import fitting, specimens
-from leafseg_core.research.training.species.augment import augment
 from leafseg_core.species import read_pack
-from leafseg_core.species.calibration import Calibration
-from leafseg_core.species.names import Names
-from leafseg_core.species.pose import FRAME
+from leafseg_core.species.names import Names, built_in_species
 from tests.species import trees
 
 
@@ -58,55 +52,52 @@ def test_teach_refuses_photos_without_a_label_and_keeps_the_old_pack(tmp_path):
     assert "one folder of photos for each species" in result.stderr
 
 
-def test_a_photo_with_its_sides_swapped_gets_a_mended_copy(tmp_path):
-    (tmp_path / "betula_lenta").mkdir()
-    portrait = Image.fromarray(trees.leaf_photo("toothed")).rotate(90, expand=True)
-    portrait.resize(portrait.size[::-1]).save(tmp_path / "betula_lenta" / "1.png")
-    squashed, mended = specimens.collect(tmp_path, 1, "restored photos")
-    assert (squashed.is_squashed, mended.is_squashed) == (True, False)
-    width, length = np.ptp(mended.example.upright, axis=0)
-    assert length / width == pytest.approx(450 / 200, rel=0.1)
+@pytest.mark.parametrize(
+    "table",
+    [
+        "label, name, common name\nek, Quercus robur, Stjälkek\nBok,,\n",
+        "Our trees\n\nLabel\tScientific name\tCommon_Name\nEk\tQuercus robur\tStjälkek\nBok\t\t\n",
+    ],
+)
+def test_names_are_read_as_people_save_them_and_a_repeated_photo_counts_once(tmp_path, table):
+    folder = save(tmp_path / "park", {"Ek": "toothed"}, [0])
+    (folder / "Ek" / "copy.jpg").write_bytes((folder / "Ek" / "0.jpg").read_bytes())
+    (folder / "names.csv").write_text(table, "utf-8")
+    taught = run("teach", folder, "--out", tmp_path / "park.leafpack")
+    assert "from 1 of 2 photos" in taught.stdout
+    assert "'Bok' matches no folder" in taught.stderr
+    [profile] = read_pack((tmp_path / "park.leafpack").read_bytes()).profiles
+    assert profile.names == Names("Ek", "Quercus robur", "Stjälkek")
 
 
-def test_augmented_leaves_differ_but_stay_in_the_frame():
-    specimen, rng = specimens.specimen_of("", trees.measured("toothed").photo), np.random.default_rng(0)
-    planes = np.array([augment(specimen, rng) for _ in range(40)])
-    areas = planes[:, 0].sum(axis=(1, 2)) / specimen.example.cutout.planes[0].sum()
-    assert planes.shape[1:] == (2, *FRAME)
-    assert 0.85 < np.median(areas) < 1.15
-    assert areas.std() > 0.05
-    assert not planes[:, 1][planes[:, 0] == 0].any()
+def test_teach_learns_every_page_of_a_scan(tmp_path):
+    (tmp_path / "Saule").mkdir()
+    first, *rest = (Image.fromarray(trees.leaf_photo("narrow", number)) for number in range(3))
+    first.save(tmp_path / "Saule" / "scan.tif", save_all=True, append_images=rest)
+    assert "from 3 of 3 photos" in run("teach", tmp_path, "--out", tmp_path / "a.leafpack").stdout
 
 
-def test_calibration_recovers_the_weights_that_drew_the_truth():
-    rng = np.random.default_rng(0)
-    likeness, distance = rng.uniform(0, 0.6, (3000, 8)), rng.uniform(0, 9, (3000, 8))
-    truth = (Calibration(12, 1.5, 0).scores(likeness, distance) + rng.gumbel(size=likeness.shape)).argmax(axis=1)
-    fitted = fitting.calibrate(likeness, distance, truth)
-    assert [fitted.likeness_weight, fitted.distance_weight] == pytest.approx([12, 1.5], rel=0.15)
+def test_region_and_language_reach_the_results_and_the_table(tmp_path):
+    photos = save(tmp_path / "photos", {"a": "toothed"}, [0])
+    assert run("analyze", photos, "--out", tmp_path / "run", "--region", "europe", "--language", "fr").exit_code == 0
+    [leaf] = json.loads((tmp_path / "run" / "a" / "0.jpg.json").read_bytes())["leaves"]
+    french = built_in_species()[leaf["species"][0]["label"]].common_names["fr"]
+    assert (leaf["region"], leaf["species"][0]["common_name"]) == ("europe", french)
+    assert french in (tmp_path / "run" / "leaves.csv").read_text("utf-8-sig")
 
 
-def test_cross_validation_keeps_a_species_out_of_its_own_calibration():
-    truth = np.arange(40) % 2
-    likeness = np.tile([0.6, 0.4], (40, 1))  # always right for species 0, and always wrong for species 1
-    evidence = likeness, np.zeros_like(likeness)
-    probabilities = classifiers.cross_validated(classifiers.LEAFSNAP, evidence, evidence, truth)
-    assert probabilities[0, 0] < 0.6 < 0.99 < probabilities[1, 0]
+def test_name_joins_the_leaves_of_one_tree(tmp_path):
+    run("teach", save(tmp_path / "park", {"Saule": "narrow", "Orme": "toothed"}), "--out", tmp_path / "park.leafpack")
+    photos = save(tmp_path / "new", {"a": "narrow"}, [2, 3])
+    (photos / "broken.jpg").write_text("no photo")
+    named = run("name", photos, "--pack", tmp_path / "park.leafpack")
+    assert (named.exit_code, named.stdout.splitlines()[0]) == (1, "From 2 leaves: probably Saule")
+    assert "broken.jpg" in named.stderr
+    assert len(json.loads(run("name", photos / "a", "--json").stdout)["species"]) == 5
 
 
-def test_scores_count_a_photo_without_a_leaf_as_wrong(tmp_path):
-    scores = report.Scores(np.array([[0.9, 0.1, 0], [0.5, 0.3, 0.2], [0.85, 0.1, 0.05]]), np.array([0, 2, 1]), photos=4)
-    results = {("set", name): scores for name in classifiers.CLASSIFIERS}
-    assert "| 4 | 25.0% | 50.0% | 75.0% | 75.0% | 75.0% | 50.0% | 50.0% |" in report.accuracy_table(results)
-    assert "c → a (1); b → a (1)" in report.confusion_table(results, "abc")
-    assert "50% → 0% (1); 88% → 50% (2)" in report.calibration_table(results)
-    report.plot(results, tmp_path / "curves.svg")
-    assert "<svg" in (tmp_path / "curves.svg").read_text()
-
-
-def test_real_leaves_of_other_trees_are_mostly_in_the_shortlist(shared_data):
-    paths = sorted((shared_data / "species/other").glob("*/*"))[::5]
-    shortlists = (
-        [c.names.label for f in analyze(read_photo(path)).leaves[:1] for c in f.shortlist.candidates] for path in paths
-    )
-    assert np.mean([path.parent.name in labels for path, labels in zip(paths, shortlists, strict=True)]) > 0.7
+def test_real_pines_are_called_pines_and_no_more(shared_data):
+    paths = sorted(shared_data.glob("awkward/pinus*"))[::2]
+    shortlists = [found.shortlist for path in paths for found in analyze(path).leaves[:1]]
+    assert not any(shortlist.confident for shortlist in shortlists)
+    assert np.mean([shortlist.candidates[0].names.genus == "Pinus" for shortlist in shortlists]) > 0.7

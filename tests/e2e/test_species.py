@@ -1,84 +1,69 @@
-from pathlib import Path
-
 import numpy as np
 from playwright.sync_api import expect
 
 from leafseg_core import analyze
-from leafseg_core.species import read_pack
-from tests.e2e.driving import as_file, choose, open_tab, settled
+from leafseg_core.species.names import built_in_species
+from tests.e2e.driving import choose, open_tab, settled
+from tests.e2e.noting import button, export, rows
 from tests.species.trees import leaf_photo
 
-ODD_NAME = "<img src=x onerror=alert(1)>"
 
-
-def press(page, name):
-    page.get_by_role("button", name=name).last.click()
-
-
-def show_shortlist(page, tree):
-    choose(page, leaf_photo(tree, 2))
+def show_shortlist(page, photo):
+    choose(page, photo)
     settled(page)
     open_tab(page, "species")
 
 
-def test_the_shortlist_is_the_librarys_and_the_species_can_be_browsed(app):
-    show_shortlist(app, "feathery")
+def test_the_shortlist_is_the_librarys_and_can_be_checked(app):
+    show_shortlist(app, leaf_photo("feathery", 2))
     best = analyze(leaf_photo("feathery", 2)).leaves[0].shortlist.candidates[0]
+    expect(app.get_by_test_id("coverage")).to_contain_text("Any other plant may be taken for one of them")
     expect(app.get_by_test_id("candidate")).to_have_count(5)
-    candidate = app.get_by_test_id("candidate").filter(has_text=best.names.name)
+    candidate = app.get_by_test_id("candidate").first
     candidate.locator("summary").click()
-    expect(candidate.get_by_text(best.reasons[0].text)).to_be_visible()
-    expect(candidate.locator(".leaf-drawing path[d^=M]")).to_have_count(2)
-    expect(app.get_by_text("no ground for eating anything")).to_contain_text("north-eastern United States")
+    expect(candidate).to_contain_text(best.reasons[0].text)
+    expect(candidate.locator("figure path[d^=M]")).to_have_count(2)
+    candidate.get_by_role("button", name="pinnate").first.click()
+    expect(app.get_by_role("dialog", name="Pinnate")).to_contain_text("like a feather")
+    app.keyboard.press("Escape")
+    candidate.get_by_role("button", name="Card").click()
+    expect(app.get_by_role("dialog")).to_contain_text("Look-alikes")
+    expect(app.get_by_role("dialog")).to_contain_text("A language model wrote this card")
+    app.keyboard.press("Escape")
 
-    press(app, "All species")
+    app.get_by_role("button", name="All species").click()
+    count = len(built_in_species())
     entries = app.get_by_test_id("species-list").get_by_role("listitem")
-    expect(entries).to_have_count(159)
-    app.get_by_label("Find a species").fill("RED map")
-    expect(entries).to_contain_text(["Acer rubrum"])
+    expect(entries).to_have_count(count)
+    expect(app.get_by_text(f"{count} species, built in")).to_be_visible()
+    for search, name in (("RED map", "Acer rubrum"), ("frene commun", "Fraxinus excelsior")):
+        app.get_by_label("Find a species").fill(search)
+        expect(entries).to_contain_text([name])
 
 
-def test_trees_are_taught_and_their_pack_works_on_another_phone(app, new_phone, site_url):
-    show_shortlist(app, "feathery")
-    open_tab(app, "record")
-    app.get_by_label("Confirmed species").fill("Frêne")
-    open_tab(app, "species")
-    press(app, "All species")
-    press(app, "Teach your trees")
-    first = app.get_by_test_id("tree").first
-    photos = [as_file(leaf_photo("narrow", number)) for number in range(2)]
-    first.get_by_label("Choose").set_input_files([*photos, as_file(np.full((200, 300, 3), 220, np.uint8), "paper.png")])
-    expect(app.get_by_text("paper.png: no leaf was found")).to_be_visible()
-    expect(first.get_by_role("status")).to_have_text("Add 3 more")
-    press(app, "From notebook")
-    expect(app.get_by_role("region", name="Frêne").get_by_role("status")).to_have_text("Add 4 more")
+def test_in_france_one_leaf_of_two_is_confirmed_and_two_are_named_together(new_phone, site_url):
+    page = new_phone(locale="fr-FR", timezone_id="Europe/Paris").new_page()
+    page.goto(site_url)
+    two = np.concatenate([leaf_photo("toothed"), leaf_photo("toothed", 1)[::-1]])
+    show_shortlist(page, two)
+    expect(page.get_by_label("Region")).to_have_value("europe")
+    second = analyze(two, region="europe", language="fr").leaves[0].shortlist.candidates[1].names
+    expect(page.locator("#tab-species")).not_to_contain_text("✓")
+    candidate = page.get_by_test_id("candidate").nth(1)
+    candidate.locator("summary").click()
+    candidate.get_by_role("button", name="Confirm for this leaf").click()
+    expect(page.get_by_test_id("verdict")).to_contain_text(f"{second.common}, confirmed by you", ignore_case=True)
 
-    app.reload()  # nothing that was learnt is lost
-    press(app, "Species")
-    press(app, "Edit My trees")
-    first.get_by_label("Tree", exact=True).fill(ODD_NAME)
-    press(app, "Use these trees")
-    expect(app.get_by_test_id("species-list").get_by_role("listitem")).to_have_count(161)
-    with app.expect_download() as arriving:
-        press(app, "Share My trees")
-    pack = Path(arriving.value.path()).read_bytes()
-    assert [profile.names.label for profile in read_pack(pack).profiles] == [ODD_NAME, "Frêne"]
+    page.get_by_role("button", name="Add all 2").click()
+    expect(page.get_by_test_id("together")).to_contain_text("2 leaves of one tree")
+    expect(page.get_by_test_id("together").get_by_role("listitem")).to_have_count(3)
 
-    other = new_phone().new_page()
-    other.goto(site_url)
-    show_shortlist(other, "narrow")
-    press(other, "All species")
-    other.get_by_label("Import a pack").set_input_files(as_file(pack[:-99], "cut.leafpack"))
-    expect(other.get_by_text("cut.leafpack: This is not a species pack")).to_be_visible()
-    other.get_by_label("Import a pack").set_input_files(as_file(pack, "trees.leafpack"))
-    expect(other.get_by_role("checkbox", name="My trees")).to_be_checked()
-    other.get_by_role("checkbox", name="north-eastern").click()
-    expect(other.get_by_test_id("species-list").get_by_role("listitem")).to_have_count(2)
-    other.go_back()
-    expect(other.get_by_test_id("candidate")).to_have_count(2)
-    expect(other.get_by_test_id("verdict")).to_have_text(f"Probably {ODD_NAME}")
-
-    press(other, "All species")
-    press(other, "Delete My trees")
-    other.get_by_role("dialog").get_by_role("button", name="Delete").click()
-    expect(other.get_by_test_id("species-list").get_by_role("listitem")).to_have_count(159)
+    button(page, "Back").click()
+    button(page, "Notebook").click()
+    page.get_by_label("Search").fill(built_in_species()[second.label].common_names["de"])
+    expect(page.get_by_test_id("record")).to_contain_text([second.common])
+    table = rows(export(page, "CSV"))
+    assert [(row["confirmed_species"], row["species_region"]) for row in table] == [
+        (second.name, "europe"),
+        ("", "europe"),
+    ]

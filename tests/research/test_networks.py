@@ -20,7 +20,8 @@ NETWORKS = {
     "outline.main_leaf:architecture": [(3, 64, 96), (2, 64, 96)],
     "leaflets.reading:NETWORK": [(48, 1, 128)],
     "traits.lesion_network:architecture": [(3, 32, 48), (1, 32, 48)],
-    "species.network:architecture": [(2, 64, 96)],
+    "species.network:embedder": [(2, 64, 96)],
+    "species.foliage:CLASSIFIER": [(3, 64, 64)],
 }
 
 

@@ -6,7 +6,7 @@ from leafseg_core.imaging.polygons import area, area_moments, fill
 from leafseg_core.outline import Leaf
 from leafseg_core.species.cutout import cut_out
 from leafseg_core.species.hocs import BINS, RADII, hocs, intersection, soft_histograms, without_stalk
-from leafseg_core.species.model import SIGNATURE_STEPS, shipped_model
+from leafseg_core.species.model import EMBEDDING_STEPS, shipped_model
 from leafseg_core.species.pose import FRAME, find_pose
 from leafseg_core.species.typical import typical_outline
 from tests import pictures
@@ -24,7 +24,7 @@ def veined(paper=pictures.PAPER, colour=pictures.GREEN):
 
 
 def likeness(one, other):
-    return shipped_model().signature(one).astype(float) @ shipped_model().signature(other) / SIGNATURE_STEPS**2
+    return shipped_model().embed(one).astype(float) @ shipped_model().embed(other) / EMBEDDING_STEPS**2
 
 
 def test_moments_of_a_rectangle():
@@ -45,7 +45,7 @@ def test_the_network_never_sees_the_paper():
     assert white.veins[FRAME[0] // 2 - 1 : FRAME[0] // 2 + 1, 70:120].min() > 0
 
 
-def test_colour_and_resolution_hardly_change_a_signature():
+def test_colour_and_resolution_hardly_change_an_embedding():
     green = cutout(veined(), BLADE)
     large = Photo(veined().repeat(3, 0).repeat(3, 1), 4200, 3150)
     assert likeness(green, cutout(veined(colour=(150, 70, 30)), BLADE)) > 0.95
@@ -57,7 +57,7 @@ def test_colour_and_resolution_hardly_change_a_signature():
     "ring",
     [pictures.line((5, 5), (690, 500), 0.6), pictures.disc((1, 1), 1.5), np.array([[0, 0], [700, 0], [0, 525.0]])],
 )
-def test_any_outline_has_a_signature(ring):
+def test_any_outline_has_an_embedding(ring):
     assert likeness(*[cutout(veined(), ring)] * 2) == pytest.approx(1, abs=0.03)
 
 

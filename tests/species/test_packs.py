@@ -7,16 +7,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from leafseg_core.export import teaching
+from leafseg_core.export import species_packs
 from leafseg_core.species import built_in_pack, pack_file, read_pack
-from leafseg_core.species.names import Build, Names
-from leafseg_core.species.pack_file import read_lessons, write_pack
+from leafseg_core.species.names import Build, Names, names_of
+from leafseg_core.species.pack_file import PackHeader, read_leaves, write_pack
 from tests.species import trees
 
 
 @cache
 def pack_bytes():
-    return write_pack("Drawn trees", trees.lessons())
+    return write_pack(PackHeader("Drawn trees"), trees.leaves())
 
 
 def altered(header=(), **arrays):
@@ -41,7 +41,7 @@ def test_a_pack_names_new_leaves_alone_and_beside_the_built_in_species(tree):
 
 
 def test_a_pack_of_one_tree_does_not_claim_every_leaf():
-    pack = read_pack(write_pack("", trees.lessons(["narrow"])))
+    pack = read_pack(write_pack(PackHeader(""), trees.leaves(["narrow"])))
     assert trees.named("feathery", [pack]).verdict == "unknown"
 
 
@@ -58,14 +58,14 @@ def test_a_pack_of_version_1_still_names_leaves():
     assert (pack.title, pack.profiles[2].build) == ("Drawn trees", Build("pinnate", (7, 7)))
 
 
-def test_another_networks_signatures_are_made_anew():
+def test_another_networks_embeddings_are_made_anew():
     old = read_pack(altered({"model": "another"}, signatures=np.zeros((6, 7), np.int8)))
-    assert np.abs(old.signatures.astype(int) - read_pack(pack_bytes()).signatures).max() <= 3
+    assert np.abs(old.exemplars.embeddings - read_pack(pack_bytes()).exemplars.embeddings).max() < 0.015
 
 
 def test_descriptors_are_matched_by_name():
     stored = altered({"descriptors": ["retired", "widest"]}, descriptors=np.full((6, 2), 0.25, np.float32))
-    descriptors = read_lessons(stored)[1][0].example.descriptors
+    descriptors = read_leaves(stored)[1][0].example.descriptors
     assert [each.name for each, value in zip(pack_file.DESCRIPTORS, descriptors, strict=True) if value == 0.25] == [
         "widest"
     ]
@@ -102,14 +102,39 @@ def test_a_newer_or_oversized_pack_says_so(monkeypatch):
         read_pack(pack_bytes())
 
 
-def test_the_page_joins_single_leaves_into_a_pack():
-    leaves = [teaching.leaf_pack(trees.measured(tree)) for tree in trees.TREES]
-    sizes = [len(leaf) for leaf in leaves]
+HEADER = {"title": "Lyon", "id": "an-id", "with_built_in": False}
+
+
+def test_the_page_joins_single_leaves_into_a_pack_and_takes_it_apart_again():
+    leaves = [species_packs.leaf_pack(trees.measured(tree)) for tree in trees.TREES]
     rows = [
-        {"label": "Saule", "scientific": "Salix alba", "sizes": sizes[:2]},
-        {"label": "Frêne", "scientific": "", "sizes": sizes[2:]},
+        {"label": "Saule", "scientific": "Salix alba", "common": "", "leaves": [*leaves[:2], leaves[0]]},
+        {"label": "Frêne", "scientific": "", "common": "", "leaves": leaves[2:]},
     ]
-    joined = teaching.join_packs("Lyon", rows, b"".join(leaves))
+    joined = species_packs.join_packs(HEADER, rows)
     willow = Names("Saule", "Salix alba", "Saule")
-    assert [lesson.names for lesson in read_lessons(joined)[1]] == [willow, willow, Names("Frêne")]
-    assert [each["build"] for each in teaching.catalogue(joined)["species"]] == ["simple leaf", "pinnate, 7 leaflets"]
+    assert [leaf.names for leaf in read_leaves(joined)[1]] == [willow, willow, Names("Frêne")]  # the repeat counts once
+    builds = [each["build"] for each in species_packs.catalogue(joined, "en")["species"]]
+    assert builds == ["simple leaf", "pinnate, 7 leaflets"]
+
+    contents, parts = species_packs.pack_contents(joined), io.BytesIO(species_packs.split_pack(joined))
+    again = [tree | {"leaves": [parts.read(size) for size in tree["sizes"]]} for tree in contents["trees"]]
+    assert species_packs.join_packs(HEADER, again) == joined
+
+
+def test_an_old_pack_is_given_new_embeddings_once():
+    renewed = species_packs.refreshed_pack((Path(__file__).parents[1] / "fixtures" / "pack-v1.leafpack").read_bytes())
+    assert (read_pack(renewed).title, species_packs.refreshed_pack(renewed)) == ("Drawn trees", b"")
+
+
+def test_a_pack_carries_its_makers_tick_for_the_built_in_species():
+    ticked = read_pack(species_packs.refreshed_pack(pack_bytes(), HEADER | {"with_built_in": True}))
+    assert labels(trees.named("narrow", [ticked])) == labels(trees.named("narrow", [built_in_pack(), ticked]))
+    assert len(labels(trees.named("narrow", [ticked]))) == 5
+
+
+def test_a_taught_name_beats_the_built_in_one_of_the_same_species():
+    best = trees.named("narrow").candidates[0].names.name
+    pack = read_pack(write_pack(PackHeader(""), trees.leaves(["feathery"], lambda _: names_of("Ek", best))))
+    called = {each.names.name: each.names.common for each in trees.named("narrow", [built_in_pack(), pack]).candidates}
+    assert called[best] == "Ek"

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from leafseg_core.analysis import Edits, advance
-from leafseg_core.export.teaching import lesson_of
+from leafseg_core.export.species_packs import labelled_leaf
 from leafseg_core.imaging.photo import as_photo
 from leafseg_core.species.names import Names
 from tests import pictures
@@ -30,10 +30,10 @@ def measured(tree, number=0):
     return advance(as_photo(leaf_photo(tree, number)), Edits(), "traits")
 
 
-def lessons(trees=TREES, names=Names):
-    return [lesson_of(measured(tree, number), names(tree)) for tree in trees for number in range(2)]
+def leaves(trees=TREES, names=Names):
+    return [labelled_leaf(measured(tree, number), names(tree)) for tree in trees for number in range(2)]
 
 
-def named(tree, packs, number=2):
+def named(tree, packs=(), number=2, **said):
     before = measured(tree, number)
-    return advance(before.photo, before.edits, "species", packs, before).leaves[0].shortlist
+    return advance(before.photo, Edits(species=said), "species", packs, before).leaves[0].shortlist

@@ -222,7 +222,7 @@ export class Session extends EventTarget {
     const stages = this.#stepwise ? this.#stagesDone + 1 : this.#stagesWanted;
     const result = await this.#pixels.advance(this.edits, STAGES[stages - 1]);
     if (revision !== this.#revision) return;
-    this.result = result;
+    this.result = registry.panels.reduce((amended, panel) => panel.amend?.(amended, this) ?? amended, result);
     this.#stagesDone = stages;
     this.dispatchEvent(new Event("change"));
   }

@@ -23,6 +23,8 @@ import { connection } from "../storage/connection.js";
  * @property {"cm²" | "px"} unit
  * @property {number} [eaten] The largest leaf's, in per cent.
  * @property {string} species The likeliest, if it is confident.
+ * @property {string} [common_name] Its everyday name; or that of the genus, if only that is clear.
+ * @property {{leaf: number, name: string, common_name: string | null}[]} [confirmed] For single leaves.
  * @property {string} warning The messages, joined.
  */
 

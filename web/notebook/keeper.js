@@ -102,6 +102,7 @@ export class Keeper extends EventTarget {
   /** Stores this session's corrections and result, whatever another tab or version stored. */
   overwrite() {
     this.#stored = { edits: null, hasResult: false };
+    this.#session.saved = null;
     this.#session.refresh();
     return this.save();
   }
@@ -140,6 +141,7 @@ export class Keeper extends EventTarget {
     this.#stored = { edits: editsText(edits), hasResult: result !== null };
     this.storedVersion = result?.version ?? "";
     session.saved = result;
+    if (result && session.has("species")) session.refresh(); // it was named before its saved names were read
     if (this.isRepeat && editsText(session.edits) !== this.#stored.edits) session.startFrom(edits);
     if (result && session.edits.taps?.some((tap) => tap.length === 2))
       session.startFrom(withDirectedTaps(session.edits, result));

@@ -1,4 +1,5 @@
 // Reading and finding records.
+import { searchableNames } from "../species/record-names.js";
 import { read } from "./database.js";
 
 /** @typedef {import("./database.js").LeafRecord} LeafRecord */
@@ -57,18 +58,18 @@ export async function findRecords(collectionId, { deleted = false, search = "", 
     database.getAllFromIndex("records", "order", range, words.length ? undefined : limit),
   );
   if (words.length === 0) return records;
+  const speciesOf = await searchableNames(records);
   return records
-    .filter(({ sample_id, notes, confirmed_species, summary, file, taken_at, saved_at }) => {
-      const text = folded(
-        [sample_id, notes, confirmed_species, summary?.species, file, (taken_at || saved_at).slice(0, 10)].join(" "),
-      );
+    .filter((record) => {
+      const { sample_id, notes, file, taken_at, saved_at } = record;
+      const text = folded([sample_id, notes, speciesOf(record), file, (taken_at || saved_at).slice(0, 10)].join(" "));
       return words.every((word) => text.includes(word));
     })
     .slice(0, limit);
 }
 
 /** @param {string} text */
-function folded(text) {
+export function folded(text) {
   return text
     .normalize("NFD")
     .replace(/\p{Diacritic}/gu, "")

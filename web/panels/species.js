@@ -1,10 +1,19 @@
-// The species' tab: how sure it is, and five candidates with their outlines and reasons.
+// The species' tab: what the list covers, how sure it is, and five candidates to check and confirm.
 import { html, nothing } from "lit-html";
+import { repeat } from "lit-html/directives/repeat.js";
 import { until } from "lit-html/directives/until.js";
-import { Check, ChevronDown, Trees, X } from "lucide-static";
+import { BookOpen, Check, ChevronDown, Trees, X } from "lucide-static";
+import { contains } from "../editor/marks.js";
 import { addHomeLink, addPanel, onPhotoOpened } from "../shell/registry.js";
-import { drawing, everydayName, NOT_FOR_EATING, names } from "../teach/parts.js";
-import { openSpeciesList } from "../teach/species-list.js";
+import { openCard } from "../species/card.js";
+import { explained } from "../species/glossary.js";
+import { language, regionChoice, usualRegion } from "../species/locale.js";
+import { drawing, everydayName, NOT_FOR_EATING, names } from "../species/parts.js";
+import { today, withSavedNames } from "../species/saved-names.js";
+import { openSpeciesList } from "../species/species-list.js";
+import { togetherSection } from "../species/together.js";
+import { percent, shortVerdict, verdict } from "../species/verdict.js";
+import { resume } from "../teach/learning.js";
 import { isBuiltIn, library, load, packsInUse } from "../teach/store.js";
 import { icon } from "../ui/icon.js";
 import "./species.css";
@@ -23,37 +32,20 @@ onPhotoOpened((session) => {
   shown = new WeakRef(session);
 });
 library.addEventListener("use", () => shown?.deref()?.refresh());
-load(true).catch(() => {}); // where storage is forbidden, the built-in species still work
+load(true).then(resume, () => {}); // where storage is forbidden, the built-in species still work
 
 addHomeLink({ label: "Species", icon: Trees, open: openSpeciesList });
 
-/** "Oak" where all the genus' candidates are called so, else the genus. @param {Leaf} leaf */
-function genusName({ genus, species }) {
-  const members = species.filter((/** @type {Candidate} */ one) => one.genus === genus);
-  const [word, ...others] = new Set(members.map((/** @type {Candidate} */ one) => one.common_name?.split(" ").at(-1)));
-  const isShared = word && others.length === 0 && members.length > 1;
-  return everydayName({ name: String(genus), genus, common_name: isShared ? String(word) : null });
-}
+/** @type {(view: View, patch: import("../python/core.js").SpeciesEdits) => void} */
+const change = ({ session }, patch) => session.edit({ species: { ...session.edits.species, ...patch } });
 
-/** @type {(leaf: Leaf) => [title: string, advice: string]} */
-function verdict(leaf) {
-  switch (leaf.verdict) {
-    case "species":
-      return [
-        `Probably ${leaf.species[0].common_name ?? leaf.species[0].name}`,
-        "Tap a tree to check it against your leaf.",
-      ];
-    case "genus":
-      return [`${genusName(leaf)}, but which?`, "The genus is clear and the species is not. Tap a tree to compare."];
-    case "unsure":
-      return ["Not sure", "Tap a tree to compare, or try another leaf."];
-    default:
-      return ["Not like any tree I know", "Check the outline. These are only the nearest."];
-  }
+/** @type {(view: View, candidate: Candidate | null) => Promise<void>} Null takes a confirmation back. */
+async function confirm(view, candidate) {
+  const at = await view.session.python.point_in_leaf({ leaf: view.leafIndex });
+  const others = (view.session.edits.species?.confirmed ?? []).filter((each) => !contains(view.leaf.outline, each.at));
+  const own = candidate ? [{ at, name: candidate.name, common_name: candidate.common_name }] : [];
+  change(view, { confirmed: [...others, ...own] });
 }
-
-/** @param {number} probability */
-const percent = (probability) => (probability < 0.01 ? "<1%" : `${Math.min(99, Math.round(100 * probability))}%`);
 
 /** @param {View} view */
 function drawings({ session, leaf, leafIndex }) {
@@ -62,73 +54,87 @@ function drawings({ session, leaf, leafIndex }) {
   return known;
 }
 
+/** @type {(paths: Drawings, candidate: Candidate) => unknown} */
+const overlay = ({ own, typical }, candidate) =>
+  html`<figure class="candidate-overlay">
+    <svg viewBox="-30 -30 460 460" role="img" aria-label="A typical leaf of ${everydayName(candidate)} over yours">
+      <path class="yours" d=${own ?? ""} /><path class="typical" d=${typical?.[candidate.name] ?? ""} />
+    </svg>
+    <figcaption class="caption"><span class="yours">Yours</span><span class="typical">Typical</span></figcaption>
+  </figure>`;
+
 /** @type {(view: View, candidate: Candidate) => unknown} */
 function candidateRow(view, candidate) {
-  /** @param {Drawings} paths */
-  const pair = ({ own, typical }) => [
-    drawing(own, "Your leaf", "own"),
-    drawing(typical?.[candidate.name], `Typical leaf of ${candidate.name}`),
-  ];
+  const isConfirmed = view.leaf.confirmed?.name === candidate.name;
+  /** @param {(paths: Drawings) => unknown} draw */
+  const once = (draw) => until(drawings(view).then(draw), draw({}));
   return html`<li><details class="candidate" data-testid="candidate">
     <summary>
-      <span class="candidate-pair">${until(drawings(view).then(pair), pair({}))}</span>
-      ${names(candidate)}<span class="candidate-chance">${percent(candidate.probability)}</span>${icon(ChevronDown)}
+      ${once(({ typical }) => drawing(typical?.[candidate.name], ""))}${names(candidate)}
+      ${isConfirmed ? html`<span class="chip">${icon(Check)}Confirmed</span>` : html`<span class="candidate-chance">${percent(candidate.probability)}</span>`}
+      ${icon(ChevronDown)}
     </summary>
+    ${once((paths) => overlay(paths, candidate))}
     <ul class="reasons">
       ${candidate.reasons.map((text, index) => {
         const agrees = candidate.reasons_agree[index];
         return html`<li class=${agrees ? "agrees" : "differs"}>
-          ${icon(agrees ? Check : X)}<span class="visually-hidden">${agrees ? "Agrees:" : "Differs:"}</span><span>${text}</span>
+          ${icon(agrees ? Check : X)}<span class="visually-hidden">${agrees ? "Agrees:" : "Differs:"}</span><span>${explained(text)}</span>
         </li>`;
       })}
     </ul>
+    <div class="row candidate-actions">
+      <button class="button small grow" @click=${() => openCard(candidate)}>${icon(BookOpen)}Card</button>
+      ${isConfirmed ? nothing : html`<button class="button small primary grow" @click=${() => confirm(view, candidate)}>Confirm for this leaf</button>`}
+    </div>
   </details></li>`;
 }
 
 /** @param {View} view */
-function candidates(view) {
-  /** @type {Candidate[]} */
-  const all = view.leaf.species;
-  const { genus } = view.leaf;
-  /** @type {(caption: unknown, group: Candidate[]) => unknown} */
-  const list = (caption, group) =>
-    group.length
-      ? html`<div>${caption}<ol class="list candidates">${group.map((one) => candidateRow(view, one))}</ol></div>`
-      : nothing;
-  const key = html`<div class="caption candidate-key" aria-hidden="true"><span>Yours</span><span>Typical</span></div>`;
-  if (!genus) return list(key, all);
-  return [
-    list(
-      [html`<h3 class="caption">Genus <i translate="no">${genus}</i></h3>`, key],
-      all.filter((one) => one.genus === genus),
-    ),
-    list(
-      html`<h3 class="caption">Other genera</h3>`,
-      all.filter((one) => one.genus !== genus),
-    ),
-  ];
+function coverage(view) {
+  const packs = packsInUse();
+  const titles = packs.map((pack) => (isBuiltIn(pack) ? "the built-in trees of" : pack.title)).reverse();
+  const choice = regionChoice(view.edits.species?.region ?? null, (region) => change(view, { region }));
+  return html`<p class="muted species-note species-coverage" data-testid="coverage">
+    Chosen from ${new Intl.ListFormat("en").format(titles)}${packs.some(isBuiltIn) ? html` ${choice}` : "."}
+    Any other plant may be taken for one of them.
+  </p>`;
+}
+
+/** @param {View} view */
+function offerToUpdate(view) {
+  const newer = today.get(view.leaf);
+  const update = () => change(view, { language: language(), updates: (view.edits.species?.updates ?? 0) + 1 });
+  return newer
+    ? html`<div class="notice" data-testid="saved-names">
+        <span class="grow">These are the names that it was saved with. Today: ${verdict({ ...newer, confirmed: null })[0]}</span>
+        <button class="button small" @click=${update}>Update</button>
+      </div>`
+    : nothing;
 }
 
 addPanel({
   tab: "species",
   stage: "species",
-
-  summary({ leaf }) {
-    if (leaf.verdict === "species") return everydayName(leaf.species[0]);
-    if (leaf.verdict === "genus") return genusName(leaf);
-    return leaf.verdict === "unsure" ? "Not sure" : "Unknown";
-  },
+  defaults: () => ({ species: { region: usualRegion(), language: language() } }),
+  amend: withSavedNames,
+  summary: ({ leaf }) => shortVerdict(leaf),
 
   render(view) {
     const [title, advice] = verdict(view.leaf);
-    const sources = packsInUse().map((pack) =>
-      isBuiltIn(pack) ? `${pack.species} trees of the north-eastern United States` : pack.title,
-    );
-    return html`<div><h2 class="species-verdict" data-testid="verdict">${title}</h2><p class="muted species-note">${advice}</p></div>
-      ${candidates(view)}
-      <p class="muted species-note">
-        Chosen from ${new Intl.ListFormat("en").format(sources)}: any other tree may be taken for one of them. ${NOT_FOR_EATING}
-      </p>
+    return html`${today.has(view.leaf) ? offerToUpdate(view) : coverage(view)}
+      <div><h2 class="species-verdict" data-testid="verdict">${title}</h2>
+        ${view.leaf.confirmed ? html`<button class="button small" @click=${() => confirm(view, null)}>Take it back</button>` : html`<p class="muted species-note">${advice}</p>`}
+      </div>
+      <ol class="list candidates">
+        ${repeat(
+          view.leaf.species,
+          ({ name }) => name,
+          (one) => candidateRow(view, one),
+        )}
+      </ol>
+      ${togetherSection(view)}
+      <p class="muted species-note">${NOT_FOR_EATING}</p>
       <button class="button small" @click=${openSpeciesList}>${icon(Trees)}All species, or teach your own</button>`;
   },
 });

@@ -16,8 +16,9 @@ export type Edits = {
   leaflets?: LeafletEdits;
   scale?: ScaleSpec;
   traits?: TraitEdits;
-  method?: "networks" | "soares-jacobs";
   palette?: Palette;
+  species?: SpeciesEdits;
+  method?: "networks" | "soares-jacobs";
 };
 
 export type Bridge = {
@@ -32,10 +33,16 @@ export type Bridge = {
   colours_along(keywords: { key: number; stroke: Point[] }): Promise<[number, number, number][]>;
   set_packs(keywords: { packs: (Bytes | null)[] }): Promise<null>;
   species_drawings(keywords: { key: number; leaf: number }): Promise<Drawings>;
-  catalogue(keywords: { pack?: Bytes | null }): Promise<Catalogue>;
-  leaf_pack(keywords: { key: number }): Promise<Bytes>;
-  leaf_drawing(keywords: { key: number }): Promise<string>;
-  join_packs(keywords: { title: string; trees: TaughtTree[] }): Promise<Bytes>;
+  point_in_leaf(keywords: { key: number; leaf: number }): Promise<Point>;
+  species_card(keywords: { name: string; language: "en" | "fr" | "de" | "es" }): Promise<Card | null>;
+  name_together(keywords: { leaves: Shortlist[]; language: "en" | "fr" | "de" | "es" }): Promise<Shortlist>;
+  catalogue(keywords: { pack?: Bytes | null; language?: "en" | "fr" | "de" | "es" }): Promise<Catalogue>;
+  leaf_pack(keywords: { key: number; leaf: number }): Promise<Bytes>;
+  leaf_drawing(keywords: { key: number; leaf: number }): Promise<string>;
+  join_packs(keywords: { header: Header; trees: TaughtTree[] }): Promise<Bytes>;
+  pack_contents(keywords: { pack: Bytes }): Promise<Contents>;
+  split_pack(keywords: { pack: Bytes }): Promise<Bytes>;
+  refreshed_pack(keywords: { pack: Bytes; header?: Header | null }): Promise<Bytes>;
   sample_ids(keywords: { names: string[]; pattern: string }): Promise<(string | null)[]>;
   start_export(keywords: { job: string; kind: "leaves.xlsx" | "leaves.csv" | "samples.csv" | "methods.txt" | "backup" | "shapes" | "masks"; with_location: boolean; sheet?: UserFile | null }): Promise<null>;
   export_record(keywords: { job: string; record: Record<string, unknown>; analysis: Bytes; pictures: Pictures }): Promise<Bytes>;
@@ -51,11 +58,49 @@ export type Candidate = {
   probability: number;
   reasons: string[];
   reasons_agree: boolean[];
+  taught: boolean;
+};
+
+export type Card = {
+  label: string;
+  name: string;
+  common_name: string | null;
+  genus: string | null;
+  build: string;
+  drawing: string;
+  other_names: string[];
+  regions: string[];
+  leaf: string;
+  other_signs: string;
+  on_twig: string;
+  home: string;
+  link: string;
+  look_alikes: LookAlike[];
 };
 
 export type Catalogue = {
   title: string;
+  id: string;
+  with_built_in: boolean;
   species: SpeciesEntry[];
+};
+
+export type Confirmation = {
+  at: Point;
+  name: string;
+  common_name: string | null;
+};
+
+export type Confirmed = {
+  name: string;
+  common_name: string | null;
+};
+
+export type Contents = {
+  title: string;
+  id: string;
+  with_built_in: boolean;
+  trees: ListedTree[];
 };
 
 export type Drawings = {
@@ -67,6 +112,12 @@ export type Frame = {
   stage: string;
   axis: Point[];
   rings: Point[][];
+};
+
+export type Header = {
+  title: string;
+  id: string;
+  with_built_in: boolean;
 };
 
 export type Leaflet = {
@@ -131,6 +182,27 @@ export type Lesion = {
   dead_share: number | null;
   x_px: number | null;
   y_px: number | null;
+};
+
+export type ListedTree = {
+  label: string;
+  scientific: string;
+  common: string;
+  drawings: string[];
+  sizes: number[];
+};
+
+export type LookAlike = {
+  label: string;
+  name: string;
+  common_name: string | null;
+  genus: string | null;
+  build: string;
+  drawing: string;
+  other_names: string[];
+  regions: string[];
+  leaf: string;
+  other_signs: string;
 };
 
 export type Measured = {
@@ -220,12 +292,23 @@ export type Shortlist = {
   confident: boolean;
   verdict: "species" | "genus" | "unsure" | "unknown";
   genus: string | null;
+  genus_common_name: string | null;
+  outline_doubted: boolean;
+  region: "europe" | "north-america" | null;
+  confirmed: Confirmed | null;
   species: Candidate[];
 };
 
 export type Spans = {
   length: Point[];
   width: Point[];
+};
+
+export type SpeciesEdits = {
+  region?: "europe" | "north-america" | null;
+  language?: "en" | "fr" | "de" | "es";
+  confirmed?: Confirmation[];
+  updates?: number;
 };
 
 export type SpeciesEntry = {
@@ -235,6 +318,8 @@ export type SpeciesEntry = {
   genus: string | null;
   build: string;
   drawing: string;
+  other_names: string[];
+  regions: string[];
 };
 
 export type Stroke = {
@@ -256,6 +341,7 @@ export type Structure = {
 export type TaughtTree = {
   label: string;
   scientific: string;
+  common: string;
   leaves: Bytes[];
 };
 

@@ -1,5 +1,6 @@
 // Short help, the way to install, and the licences.
 import { html, nothing } from "lit-html";
+import { speciesHelp } from "../species/help.js";
 import { openDialog } from "../ui/dialog.js";
 import { isInstalled } from "../ui/platform.js";
 import { openScreen } from "../ui/screens.js";
@@ -17,6 +18,7 @@ export function openAbout() {
         <li>For centimetres, use the measuring sheet, or set a scale under Size.</li>
         <li>If the outline is wrong, draw over it with Leaf or Not leaf.</li>
       </ul>
+      ${speciesHelp()}
       ${isInstalled() ? nothing : installing()}
       <p class="muted">leafseg ${VERSION} works on this device alone, and sends nothing anywhere.</p>
       <button class="button" @click=${checkDevice}>Check this device</button>

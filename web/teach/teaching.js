@@ -1,131 +1,144 @@
 // The screen on which a user names trees and shows leaves of each.
-import { html, nothing } from "lit-html";
+import { html, noChange, nothing } from "lit-html";
+import { live } from "lit-html/directives/live.js";
 import { repeat } from "lit-html/directives/repeat.js";
-import { Camera, Images, NotebookPen, Plus, Trash2, TriangleAlert } from "lucide-static";
-import { confirmDialog } from "../ui/dialog.js";
+import { Camera, Images, NotebookPen, Plus, Trash2, TriangleAlert, X } from "lucide-static";
+import { drawing, fileButton, openLiveScreen } from "../species/parts.js";
+import { confirmDialog, openDialog } from "../ui/dialog.js";
 import { icon, iconButton } from "../ui/icon.js";
+import { warning } from "../ui/notice.js";
 import { toast } from "../ui/toast.js";
-import { changeTree, changeTrees, finishPack, learn, newTree, notebookLessons } from "./lessons.js";
-import { drawing, fileButton, openLiveScreen } from "./parts.js";
-import { changePack, library } from "./store.js";
+import { addFromNotebook, addPhotos, isBlank } from "./learning.js";
+import { unpack, updateFile, usePack } from "./packs.js";
+import { changePack, editPack, findPack, newTree, storePack, withTree } from "./store.js";
+import "./teach.css";
 
 /** @typedef {import("./store.js").Tree} Tree */
-/** @typedef {import("./lessons.js").Lesson & {packId: string}} Waiting */
+/** @typedef {import("./store.js").TaughtLeaf} TaughtLeaf */
+/** @typedef {import("./store.js").Pack} Pack */
 
 const ENOUGH_LEAVES = 5;
 
-/** Photos go on being learnt when the screen is left. @type {Waiting[]} */
-const waiting = [];
+/** From the first tap until the screen closes, so that a double tap starts one pack. */
+let isOpen = false;
 
-/** @param {string} id */
-const stored = (id) => library.packs.find((pack) => pack.id === id);
-
-/** @param {string} packId A new one starts a pack. */
-export async function openTeaching(packId) {
-  if (!stored(packId)) await changeTrees(packId, () => [newTree()]);
+/** @param {string} [packId] Without it, a new pack is started. */
+export async function openTeaching(packId = crypto.randomUUID()) {
+  if (isOpen) return;
+  isOpen = true;
+  try {
+    const blank = { id: packId, title: "My trees", species: 0, in_use: false, trees: [newTree()], release: VERSION };
+    await storePack(packId, (pack) => pack ?? blank);
+    if (!findPack(packId)?.trees) await unpack(packId);
+  } catch (error) {
+    isOpen = false;
+    throw error;
+  }
   openLiveScreen({
     title: "Teach your trees",
-    onClose() {
-      const isBlank = stored(packId)?.trees?.every(({ label, leaves }) => !label && !leaves.length);
-      if (isBlank && !stored(packId)?.species && !waiting.length) changePack(packId, () => null);
-    },
-    render(screen) {
-      const pack = stored(packId);
-      if (!pack?.trees) return html`<p>This pack was deleted.</p>`;
-      const fromNotebook = async () => {
-        const lessons = await notebookLessons(pack);
-        if (lessons.length === 0) toast("The notebook has no new leaf with a confirmed species.");
-        await enqueue(packId, lessons);
-      };
-      const addTree = async () => {
-        await changeTrees(packId, (trees) => [...trees, newTree()]);
-        /** @type {HTMLElement} */ (screen.element.querySelector(".card:last-of-type input")).focus();
-      };
-      const finish = async () => {
-        await changePack(packId, (same) => same); // a name that was still being typed is stored by then
-        await finishPack(stored(packId) ?? pack);
-        screen.close();
-      };
-      return html`<p class="muted">
-          One leaf to a photo, from several trees of each kind if you can.
-        </p>
-        ${field("Name of the pack", pack.title, (title) => changePack(packId, (old) => ({ ...old, title: title || old.title, outdated: true })))}
-        ${repeat(
-          pack.trees,
-          ({ id }) => id,
-          (tree) => treeCard(packId, tree),
-        )}
-        <div class="row">
-          <button class="button small grow" @click=${addTree}>
-            ${icon(Plus)}Another tree
-          </button>
-          <button class="button small grow" ?disabled=${waiting.length > 0} @click=${fromNotebook}>
-            ${icon(NotebookPen)}From notebook
-          </button>
-        </div>
-        <button class="button primary" @click=${finish}
-          ?disabled=${waiting.length > 0 || !pack.trees.some(({ leaves }) => leaves.length)}>Use these trees</button>`;
+    render: (screen) => packForm(findPack(packId), screen),
+    async onClose() {
+      isOpen = false;
+      await storePack(packId, (pack) => (pack?.species || !pack?.trees?.every(isBlank) ? pack : null));
+      await updateFile(packId);
     },
   });
 }
 
-/** @type {(label: string, value: string, save: (text: string) => unknown) => unknown} */
-const field = (label, value, save) =>
-  html`<label class="field">${label}<input .value=${value} maxlength="120" autocomplete="off"
-    @change=${(/** @type {{target: HTMLInputElement}} */ { target }) => save(target.value.trim())} /></label>`;
+/** @type {(pack: Pack | undefined, screen: import("../ui/screens.js").Screen) => unknown} */
+function packForm(pack, screen) {
+  if (!pack?.trees) return html`<p>This pack was deleted.</p>`;
+  const { id, trees } = pack;
+  const fromNotebook = async () => {
+    if (!(await addFromNotebook(id))) toast("The notebook has no new leaf with a confirmed species.");
+  };
+  const addTree = async () => {
+    await changePack(id, ({ trees = [] }) => (trees.some(isBlank) ? {} : { trees: [...trees, newTree()] }));
+    const blank = findPack(id)?.trees?.find(isBlank);
+    /** @type {HTMLElement | null} */ (screen.element.querySelector(`[name="${blank?.id}"]`))?.focus();
+  };
+  const finish = async () => {
+    await updateFile(id);
+    const isUnnamed = findPack(id)?.trees?.some((tree) => tree.leaves.length && !(tree.label + tree.scientific).trim());
+    if (isUnnamed) throw new Error("Give each tree a name first.");
+    await usePack(id);
+    screen.close();
+  };
+  const isReady = trees.some(({ leaves }) => leaves.length) && !trees.some(({ waiting }) => waiting?.length);
+  return html`<p class="muted">One leaf to a photo, from several trees of each kind if you can.</p>
+    ${field("Name of the pack", id, pack.title, (title) => editPack(id, () => ({ title: title || "My trees" })))}
+    ${repeat(
+      trees,
+      (tree) => tree.id,
+      (tree) => treeCard(id, tree),
+    )}
+    <div class="row">
+      <button class="button small grow" @click=${addTree}>${icon(Plus)}Another tree</button>
+      <button class="button small grow" @click=${fromNotebook}>${icon(NotebookPen)}From notebook</button>
+    </div>
+    <button class="button primary" ?disabled=${!isReady} @click=${finish}>Use these trees</button>`;
+}
+
+/**
+ * Saved at each key. While it has the focus, nothing writes to it, however slow the disk is.
+ * @type {(label: string, name: string, value: string, save: (text: string) => unknown) => unknown}
+ */
+const field = (label, name, value, save) =>
+  html`<label class="field">${label}<input name=${name} maxlength="120" autocomplete="off"
+    .value=${document.activeElement?.getAttribute("name") === name ? noChange : live(value)}
+    @input=${(/** @type {{target: HTMLInputElement}} */ { target }) => save(target.value.trim())} /></label>`;
 
 /** @type {(packId: string, tree: Tree) => unknown} */
-function treeCard(packId, { id, label, scientific, leaves }) {
+function treeCard(packId, { id, label, scientific, common, leaves, waiting = [], problems = [] }) {
+  /** @param {Partial<Tree>} patch */
+  const rename = (patch) => editPack(packId, (pack) => withTree(pack, id, () => patch));
   /** @param {File[]} files */
-  const add = (files) =>
-    enqueue(
-      packId,
-      files.map((file) => ({ id: crypto.randomUUID(), treeId: id, fetch: async () => ({ file, edits: {} }) })),
-    );
+  const add = (files) => addPhotos(packId, id, files);
   const remove = async () => {
     const question = { title: `Remove ${label || "this tree"}?`, text: "Its leaves go with it.", action: "Remove" };
-    if (leaves.length && !(await confirmDialog(question))) return;
-    await changeTrees(packId, (trees) => trees.filter((tree) => tree.id !== id));
+    if (leaves.length + waiting.length && !(await confirmDialog(question))) return;
+    await editPack(packId, ({ trees = [], removed = [] }) => ({
+      trees: trees.filter((tree) => tree.id !== id),
+      removed: [...removed, ...[...leaves, ...waiting].map((each) => each.id)],
+    }));
   };
-  const pending = waiting.filter(({ treeId }) => treeId === id).length;
+  const dismiss = () => changePack(packId, (pack) => withTree(pack, id, () => ({ problems: [] })));
   const lacking = ENOUGH_LEAVES - leaves.length;
   const count = lacking > 0 ? `Add ${lacking} ${leaves.length ? "more" : "leaves"}` : `${leaves.length} leaves`;
   return html`<section class="card stack" data-testid="tree" aria-label=${label || "New tree"}>
     <div class="row tree-name">
-      ${field("Tree", label, (text) => changeTree(packId, id, () => ({ label: text })))}
-      ${iconButton(Trash2, "Remove this tree", remove)}
+      ${field("Tree", id, label, (text) => rename({ label: text }))}${iconButton(Trash2, "Remove this tree", remove)}
     </div>
-    ${field("Scientific name (optional)", scientific, (text) => changeTree(packId, id, () => ({ scientific: text })))}
+    ${common === undefined ? nothing : field("Everyday name", `${id}/common`, common, (text) => rename({ common: text }))}
+    ${field("Scientific name (optional)", `${id}/scientific`, scientific, (text) => rename({ scientific: text }))}
     ${leaves.length ? html`<div class="row">${leaves.map((leaf, index) => leafButton(packId, id, leaf, index))}</div>` : nothing}
+    ${problems.length ? html`<div class="row tree-problems"><div class="grow stack">${problems.map(warning)}</div>${iconButton(X, "Dismiss", dismiss)}</div>` : nothing}
     <div class="row">
-      <span class="muted grow" role="status">${pending ? `Learning ${pending}…` : count}</span>
+      <span class="muted grow" role="status">${waiting.length ? `Learning ${waiting.length}…` : count}</span>
       ${fileButton([icon(Camera), "Take"], { accept: "image/*", capture: "environment" }, add)}
       ${fileButton([icon(Images), "Choose"], { accept: "image/*,.heic,.heif", multiple: true }, add)}
     </div>
   </section>`;
 }
 
-/** @type {(packId: string, treeId: string, leaf: import("./store.js").TaughtLeaf, index: number) => unknown} */
+/** @type {(packId: string, treeId: string, leaf: TaughtLeaf, index: number) => unknown} */
 function leafButton(packId, treeId, leaf, index) {
-  const remove = async () => {
-    const text = leaf.doubt || "Remove it if this is not the leaf's outline.";
-    if (!(await confirmDialog({ title: "Remove this leaf?", text, action: "Remove" }))) return;
-    await changeTree(packId, treeId, ({ leaves }) => ({ leaves: leaves.filter(({ id }) => id !== leaf.id) }));
-  };
-  return html`<button class="taught-leaf" aria-label="Remove leaf ${index + 1}${leaf.doubt ? ", which is doubtful" : ""}" @click=${remove}>
+  const remove = () =>
+    editPack(packId, (pack) => ({
+      ...withTree(pack, treeId, ({ leaves }) => ({ leaves: leaves.filter(({ id }) => id !== leaf.id) })),
+      removed: [...(pack.removed ?? []), leaf.id],
+    }));
+  const show = () =>
+    openDialog({
+      title: `Leaf ${index + 1}`,
+      render: (dialog) => html`${drawing(leaf.drawing, "The outline that was learnt", "large")}
+        ${leaf.doubt ? warning(leaf.doubt) : html`<p>Remove it if this is not the leaf's outline.</p>`}
+        <div class="row">
+          <button class="button grow" @click=${dialog.close}>Keep</button>
+          <button class="button primary grow" @click=${() => remove().then(dialog.close)}>Remove</button>
+        </div>`,
+    });
+  return html`<button class="taught-leaf" aria-label="Leaf ${index + 1}${leaf.doubt ? ", which is doubtful" : ""}" @click=${show}>
     ${drawing(leaf.drawing, "")}${leaf.doubt ? icon(TriangleAlert) : nothing}
   </button>`;
-}
-
-/** @type {(packId: string, lessons: import("./lessons.js").Lesson[]) => Promise<void>} */
-async function enqueue(packId, lessons) {
-  const isRunning = waiting.length > 0;
-  waiting.push(...lessons.map((lesson) => ({ ...lesson, packId })));
-  library.dispatchEvent(new Event("change"));
-  while (!isRunning && waiting.length > 0) {
-    const [next] = waiting;
-    if (stored(next.packId)) await learn(next.packId, next).catch((error) => toast(error.message));
-    waiting.shift();
-    library.dispatchEvent(new Event("change"));
-  }
 }

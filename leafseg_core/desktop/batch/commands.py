@@ -18,7 +18,7 @@ from leafseg_core.desktop.batch.names import CONTACT_SHEET
 from leafseg_core.desktop.batch.reports import FROM_CODES, report_files
 from leafseg_core.desktop.batch.run import run
 from leafseg_core.desktop.batch.sources import search, with_strokes
-from leafseg_core.desktop.options import FOLDER, OUT_FOLDER, jobs_option
+from leafseg_core.desktop.options import FOLDER, OUT_FOLDER, jobs_option, species_options
 from leafseg_core.desktop.photos import read_photo
 from leafseg_core.export.columns import Json
 from leafseg_core.outline.result import Method
@@ -82,14 +82,7 @@ def segment(
 @click.option("--healthy", type=FILE, help="A picture of nothing but healthy tissue, cropped from one of the photos.")
 @click.option("--diseased", type=FILE, help="The same of diseased tissue. Lesions are then found by these colours.")
 @click.option("--skip", type=click.Choice(["species"]), help="Leave out a stage that you do not need.")
-@click.option(
-    "--pack",
-    "packs",
-    multiple=True,
-    type=FILE,
-    help="A species pack from `leafseg teach`, to use in place of the built-in species. May be repeated.",
-)
-@click.option("--with-built-in", is_flag=True, help="Use the built-in species as well as the packs.")
+@species_options
 def analyze(
     paths: tuple[Path, ...],
     out: Path,
@@ -105,6 +98,8 @@ def analyze(
     skip: str | None,
     packs: tuple[Path, ...],
     with_built_in: bool,
+    region: str | None,
+    language: str | None,
 ) -> None:
     """Outline, measure and name the leaves in photos.
 
@@ -113,7 +108,12 @@ def analyze(
     from leafseg_core.export import samples as sampling
 
     try:
-        edits = {"method": method, "scale": scale_edits(scale), "palette": _palette(healthy, diseased)}
+        edits = {
+            "method": method,
+            "scale": scale_edits(scale),
+            "palette": _palette(healthy, diseased),
+            "species": _given({"region": region, "language": language}),
+        }
         load_packs(packs, with_built_in)
         if id_pattern not in (None, FROM_CODES):
             sampling.id_pattern(id_pattern or "")

@@ -17,6 +17,7 @@ FIGURES: dict[str, str] = {
     "strokes": "outline.figures:corrections",
     "turning": "outline.figures:invariance",
     "ablations": "outline.figures:ablations",
+    "species": "species.trials:figures",
 }
 
 

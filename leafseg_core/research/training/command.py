@@ -16,15 +16,7 @@ from leafseg_core.research.datasets.manifest import gather
 from leafseg_core.research.training.job import Job
 
 # In the order in which they depend on each other. `NAME/recipe.py` has `SETS` and `build(job)`.
-RECIPES = (
-    "paper",
-    "photos",
-    "outline",
-    "touching",
-    "outdoors",
-    "leaflets",
-    "lesions",
-)
+RECIPES = ("paper", "photos", "outline", "touching", "outdoors", "leaflets", "lesions", "species")
 
 
 @click.command()

@@ -4,6 +4,7 @@ import { repeat } from "lit-html/directives/repeat.js";
 import { Clock, TriangleAlert } from "lucide-static";
 import { openPhoto } from "../../editor/editor.js";
 import { openSeries } from "../../editor/series.js";
+import { recordSpecies } from "../../species/record-names.js";
 import { icon } from "../../ui/icon.js";
 import { findRecords, readAnalysis, readPhoto } from "../lookup.js";
 import { isDoubtful } from "../tally.js";
@@ -26,7 +27,7 @@ export const grid = (records, choose, selected) => html`<ul class="records">
       <record-thumbnail record=${record.id}></record-thumbnail>
       <b>${record.sample_id}</b>
       <span class="muted">${size(record.summary)}</span>
-      <i class="muted">${record.confirmed_species || (record.summary?.species ? `${record.summary.species}?` : "")}</i>
+      <i class="muted">${recordSpecies(record)}</i>
       ${isDoubtful(record) ? html`<span class="flag" title=${record.summary?.warning ?? ""}>${icon(TriangleAlert)}Review</span>` : nothing}
     </button></li>`,
   )}

@@ -1,139 +1,170 @@
-"""The trials of `leafseg evaluate species`."""
+"""The species figures of the docs. Every photo goes through the whole analysis."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 
-from leafseg_core.desktop.labelled import each_photo, labelled_photos
 from leafseg_core.desktop.photos import read_photo
-from leafseg_core.research.datasets.masks import find_pairs, read_pair
-from leafseg_core.research.evaluation.species import classifiers, report, scenes
-from leafseg_core.research.evaluation.species.classifiers import CLASSIFIERS, DEFAULT, Evidence
-from leafseg_core.research.scenes.on_foliage import without_leaf
-from leafseg_core.research.training.species.fitting import evidence
-from leafseg_core.research.training.species.specimens import Specimen, collect, specimen_of
-from leafseg_core.species.calibration import shipped_calibration
-from leafseg_core.species.model import shipped_model
-from leafseg_core.species.names import Names, built_in_species
-from leafseg_core.species.pack import built_in_pack, learn
+from leafseg_core.research.evaluation.figures import Table
+from leafseg_core.research.evaluation.species import answers as scoring
+from leafseg_core.research.evaluation.species.answers import Answer, answer, cross_validated, for_each, top
+from leafseg_core.research.evaluation.species.teaching import teaching_tables
+from leafseg_core.research.evaluation.species.things import things
+from leafseg_core.research.training.species.calibrating import (
+    Observation,
+    case_of,
+    is_listed,
+    observe_all,
+    observe_photo,
+    trial_pack,
+    trial_samples,
+)
+from leafseg_core.research.training.species.samples import Sample, list_samples, read_set
+from leafseg_core.species import built_in_pack
+from leafseg_core.species.calibration import Evidence, shipped_calibration
+from leafseg_core.species.characters import CHARACTERS, LOBES, TEETH, measure_characters
+from leafseg_core.species.names import COUNTED, built_in_species
+from leafseg_core.species.shortlist import Verdict
 
-OTHER = "Scans, other trees"
-STRANGERS = {"sorbus_aucuparia": "Rowan", "vitex_agnus-castus": "Chaste tree"}
+Sets = Mapping[str, Sequence[Answer]]
+Rows = list[list[str | int | float]]
 
-
-@dataclass(frozen=True)
-class PhotoSet:
-    specimens: list[Specimen]
-    labels: list[str]  # of every photo, also of those in which no leaf was found
-
-
-def read_set(folder: Path, jobs: int) -> PhotoSet:
-    return PhotoSet(collect(folder, jobs), list(labelled_photos(folder).values()))
-
-
-def on_foliage(folder: Path, scenes: Path, jobs: int) -> PhotoSet:
-    """The backgrounds come from the half of the scenes that the outline was not trained on."""
-    labels = labelled_photos(folder)
-    work = partial(_staged, labels=labels, backgrounds=find_pairs(scenes, half=1))
-    return PhotoSet([found for found in each_photo(work, list(labels), jobs) if found], list(labels.values()))
-
-
-def _staged(path: Path, labels: dict[Path, str], backgrounds: Sequence[tuple[Path, Path]]) -> Specimen | None:
-    background = without_leaf(*read_pair(*backgrounds[list(labels).index(path) % len(backgrounds)]))
-    staged = scenes.on_foliage(read_photo(path), background)
-    return specimen_of(labels[path], *staged) if staged else None
-
-
-def compare(sets: dict[str, PhotoSet], training: Sequence[Specimen]) -> tuple[report.Results, report.Results]:
-    """The scores on whole sets, and on their compound species alone."""
-    leafsnap = classifiers.Leafsnap.fit(training)
-    found = {name: classifiers.all_evidence(photos.specimens, leafsnap) for name, photos in sets.items()}
-    other_truth = classifiers.truth_of(sets[OTHER].specimens)
-    whole, compound = {}, {}
-    for name, photos in sets.items():
-        truth = classifiers.truth_of(photos.specimens)
-        rows = np.array([_is_compound(specimen.label) for specimen in photos.specimens])
-        calibrated = classifiers.cross_validated if name == OTHER else classifiers.calibrated
-        for classifier in CLASSIFIERS:
-            probabilities = calibrated(classifier, found[name][classifier], found[OTHER][classifier], other_truth)
-            whole[name, classifier] = report.Scores(probabilities, truth, len(photos.labels))
-            if rows.any():
-                compound[name, classifier] = report.Scores(
-                    probabilities[rows], truth[rows], sum(map(_is_compound, photos.labels))
-                )
-    return whole, compound
+KNOWN = {
+    "ImageCLEF scans": ("clef-scan",),
+    "ImageCLEF on paper": ("clef-paper",),
+    "ImageCLEF, one leaf outdoors": ("clef-outdoors",),
+    "ImageCLEF foliage": ("clef-foliage",),
+    "Portugal, on pink": ("pink",),
+    "Leafsnap, pressed leaves": ("leafsnap-lab",),
+}
+STRANGERS = {"Herbs and shrubs on pink": "pink", "Soybean": "soy/photos", "Crops from labs": "labs/photos"}
+ABLATIONS: dict[str, Callable[[Evidence], Evidence]] = {
+    "Without Cerutti's classifier": lambda e: e._replace(distance=0 * e.distance),
+    "Without the foliage network": lambda e: e._replace(foliage=0 * e.foliage),
+    "Without the embedding": lambda e: e._replace(likeness=0 * e.likeness, other_likeness=0 * e.other_likeness),
+}
+VERDICTS = (*get_args(Verdict), "no leaf")
 
 
-def _is_compound(label: str) -> bool:
-    return built_in_species()[label][1].arrangement not in ("simple", "needles")
+def figures(data: Path, jobs: int, plot: Path | None = None) -> Iterator[Table]:
+    samples = [*trial_samples(list_samples(data)), *read_set(data, "labs/photos")]
+    observations = observe_all(data, samples, jobs)
+    yield from held_out_tables(samples, observations, plot)
+    yield from _as_shipped(data, jobs, observations)
+    yield from teaching_tables(data, jobs)
 
 
-def verdicts(other: PhotoSet, leaflets: Path) -> str:
-    """What the default says of what it knows, and of what it does not."""
-    truth, known = classifiers.truth_of(other.specimens), classifiers.default_evidence(other.specimens)
-    groups = {
-        name: (classifiers.cross_validated(DEFAULT, scored, known, truth), len(other.labels))
-        for name, scored in (
-            ("Known species, other trees", known),
-            ("The same, each left out", _left_out(known, truth)),
-        )
+def held_out_tables(samples: Sequence[Sample], seen: Sequence[Observation], plot: Path | None) -> Iterator[Table]:
+    pack = trial_pack()
+    cases = [case_of(each, pack) for each in seen]
+    answers = for_each(samples, cross_validated(cases))
+    known = _known(answers)
+    yield accuracy_table("Species: held-out trees and sources", known)
+    yield accuracy_table(
+        "Species: three leaves together", {name: scoring.joined(own, 3) for name, own in known.items()}
+    )
+    variants = {name: _known(for_each(samples, cross_validated(cases, change))) for name, change in ABLATIONS.items()}
+    rows: Rows = [
+        [name, *(top(own, 1) for own in sets.values())] for name, sets in {"leafseg": known, **variants}.items()
+    ]
+    yield Table("Species: top 1 with a part taken out", ["Classifier", *known], rows)
+    listed = [each for own in known.values() for each in own]
+    yield Table("Species: calibration", ["Leaves", "Probability given", "Right"], scoring.bands(listed))
+    strangers = {
+        name: [each for each in answers if each.sample.source == source and not is_listed(each.sample)]
+        for name, source in STRANGERS.items()
     }
-    for name, specimens in _strangers(leaflets):
-        found = [specimen for specimen in specimens if specimen]
-        probabilities = (
-            shipped_calibration().probabilities(*classifiers.default_evidence(found)) if found else np.empty((0, 0))
-        )
-        groups[name] = probabilities, len(specimens)
-    return report.verdict_table(groups, [profile.names.genus for profile in built_in_pack().profiles])
+    yield verdict_table("Species: plants that are not in the list", strangers)
+    wrong = Counter(
+        (each.sample.label, each.shortlist.candidates[0].names.label) for each in listed if each.shortlist and each.rank
+    )
+    yield Table("Species: confusions", ["True", "Said", "Leaves"], [[*pair, n] for pair, n in wrong.most_common(8)])
+    if plot:
+        plot_curves(known, plot)
 
 
-def _left_out(known: Evidence, truth: np.ndarray) -> Evidence:
-    likeness = known[0].copy()
-    likeness[np.arange(len(truth)), truth] = -1
-    return likeness, known[1]
+def _known(answers: Sequence[Answer]) -> Sets:
+    sets = {name: [a for a in answers if a.sample.source in own and is_listed(a.sample)] for name, own in KNOWN.items()}
+    return {name: own for name, own in sets.items() if own}
 
 
-def _strangers(leaflets: Path) -> Iterator[tuple[str, list[Specimen | None]]]:
-    groups: dict[str, list[Specimen | None]] = {}
-    for path in sorted(leaflets.iterdir()):
-        label = path.stem.rsplit("-", 1)[0]
-        if label not in built_in_species() and not label.endswith("_sp"):
-            group = groups.setdefault(STRANGERS.get(label, "Other species never trained on"), [])
-            group.append(specimen_of(label, read_photo(path)))
-    yield from groups.items()
-    yield "Drawn things that are no leaf", [specimen_of("", photo) for photo in scenes.things()]
+def _as_shipped(data: Path, jobs: int, held_out: Sequence[Observation]) -> Iterator[Table]:
+    """With every exemplar. These photos are not learnt, but were taken on the same occasions as some that are."""
+
+    def answered(samples: Sequence[Sample], observations: Sequence[Observation | None]) -> list[Answer]:
+        cases = (case_of(seen, built_in_pack()) for seen in observations if seen)
+        return for_each(samples, [answer(case, shipped_calibration(case.setting)) for case in cases])
+
+    test = list(read_set(data, "species/test"))
+    seen = observe_all(data, test, jobs)
+    yield accuracy_table("Species: Leafsnap's own test photos", {"species/test": answered(test, seen)})
+    pines = [Sample("awkward", f"awkward/{path.name}", path.stem) for path in sorted(data.glob("awkward/pinus*"))]
+    drawn = {Sample("drawn", str(number), "thing"): photo for number, photo in enumerate(things())}
+    sets = {
+        "Pine needles": answered(pines, [observe_photo(each, read_photo(data / each.path)) for each in pines]),
+        "Drawn letters and shapes": answered(list(drawn), [observe_photo(*pair) for pair in drawn.items()]),
+    }
+    named = Counter(each.shortlist.genus for each in sets["Pine needles"] if each.shortlist and each.shortlist.genus)
+    yield verdict_table(f"Species: needles (genera named: {dict(named)}), and things that are no leaf", sets)
+    yield botany_table(
+        [each for each in (*held_out, *seen) if is_listed(each.sample) and each.appearance.foliage is None]
+    )
 
 
-def teaching(taught: PhotoSet, tested: PhotoSet, few: int = 5) -> str:
-    """With few leaves a class, the mean over as many packs as can be made with no leaf used twice."""
-    model, specimens = shipped_model(), taught.specimens
-    labels = np.array([specimen.label for specimen in specimens])
-    place = np.array([(labels[:row] == label).sum() for row, label in enumerate(labels)])
-    signatures = np.array([model.signature(specimen.example.cutout) for specimen in specimens])
-    truth = np.array([specimen.label for specimen in tested.specimens])
+def botany_table(observations: Sequence[Observation]) -> Table:
+    """Checks what the table of species states against what most leaves of each measure. Teeth need sharp photos."""
+    checks: dict[str, dict[str, list[bool]]] = {"Compound or not": {}, "Lobed or not": {}, "Toothed or not": {}}
+    for seen in observations:
+        label, species = seen.sample.label, built_in_species()[seen.sample.label]
+        values = dict(zip(CHARACTERS, measure_characters(seen.example.descriptors), strict=True))
+        agrees = {}
+        if species.build.arrangement not in ("needles", "bipinnate"):
+            agrees["Compound or not"] = (seen.example.arrangement in COUNTED) == (species.build.arrangement in COUNTED)
+        if species.margin and species.build.arrangement == "simple":
+            agrees["Lobed or not"] = (values[LOBES] > 0) == ("lobed" in species.margin)
+        if species.margin in ("entire", "toothed") and seen.sample.source != "species/test":
+            agrees["Toothed or not"] = (values[TEETH] > 0) == (species.margin == "toothed")
+        for name, value in agrees.items():
+            checks[name].setdefault(label, []).append(bool(value))
+    rows: Rows = []
+    for name, by_label in checks.items():
+        differing = sorted(label for label, own in by_label.items() if np.mean(own) < 0.5)
+        rows.append([name, len(by_label), len(by_label) - len(differing), " ".join(differing)])
+    return Table("Species: the table against measured leaves", ["Statement", "Species", "Agree", "Differ"], rows)
 
-    def answers(chosen: np.ndarray) -> np.ndarray:
-        names = [Names(label) for label in labels[chosen].tolist()]
-        examples = [specimens[row].example for row in np.flatnonzero(chosen)]
-        pack = learn("", names, examples, signatures[chosen], model.norms)
-        return shipped_calibration().probabilities(*evidence(model, pack, [each.example for each in tested.specimens]))
 
-    classes = np.array(list(dict.fromkeys(labels)))
+def accuracy_table(title: str, sets: Sets) -> Table:
+    rows: Rows = []
+    for name, own in sets.items():
+        sure = [each.rank == 0 for each in own if each.verdict == "species"]
+        trees = len({each.sample.tree for each in own} - {""})
+        right = float(np.mean(sure)) if sure else "-"
+        rows.append([name, len(own), trees or "-", top(own, 1), top(own, 5), len(sure) / len(own), right])
+    return Table(title, ["Set", "Cases", "Trees", "Top 1", "Top 5", "Confident", "Then right"], rows)
 
-    def top_one(chosen: np.ndarray) -> float:
-        present = np.array(list(dict.fromkeys(labels[chosen])))
-        return (present[answers(chosen).argmax(axis=1)] == truth).sum() / len(tested.labels)
 
-    most = place.max() + 1
-    scarce = np.mean([top_one(place // few == draw) for draw in range(max(1, most // few))])
-    accuracy = report.table(["Leaves a class", "Top 1"], [[most, top_one(place >= 0)], [few, scarce]])
-    groups: dict[str, list[np.ndarray]] = {"Taught": [], "Not taught": []}
-    for third in (classes[start::3] for start in range(3)):
-        probabilities, known = answers(np.isin(labels, third) & (place < few)), np.isin(truth, third)
-        groups["Taught"].extend(probabilities[known])
-        groups["Not taught"].extend(probabilities[~known])
-    rows = {f"{name}, in packs of a third of the classes": (leaves, len(leaves)) for name, leaves in groups.items()}
-    return f"{accuracy}\n\n{report.verdict_table(rows)}"
+def verdict_table(title: str, sets: Sets) -> Table:
+    counts = {name: Counter(each.verdict for each in own) for name, own in sets.items() if own}
+    rows: Rows = [
+        [name, own.total(), *(own[verdict] / own.total() for verdict in VERDICTS)] for name, own in counts.items()
+    ]
+    return Table(title, ["Shown", "Photos", *VERDICTS], rows)
+
+
+def plot_curves(sets: Sets, path: Path) -> None:
+    """The top-k curves, and the calibration beside them."""
+    from matplotlib.figure import Figure
+
+    figure = Figure((10, 4.5), layout="constrained")
+    curves, calibration = figure.subplots(1, 2)
+    for name, own in sets.items():
+        curves.plot(range(1, 6), [top(own, count) for count in range(1, 6)], marker="o", label=name)
+        calibration.plot(*np.array(scoring.bands(own)).T[1:], marker="o")
+    curves.set(xlabel="Candidates", ylabel="True species among them", ylim=(0, 1), xticks=range(1, 6))
+    curves.legend()
+    calibration.plot([0, 1], [0, 1], ":", color="grey")
+    calibration.set(xlabel="Probability given", ylabel="Share right")
+    figure.savefig(path)

@@ -1,1 +1,1 @@
-"""Rebuilds the shipped species parameters. Only `fine_tune` and `torch_network` need PyTorch."""
+"""Rebuilds the species models. `recipe` has the steps; only `fine_tune` needs PyTorch."""

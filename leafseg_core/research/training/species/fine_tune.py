@@ -1,48 +1,84 @@
-"""Fine-tunes the network on augmented cut-outs."""
+"""Fine-tunes the two networks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
 
+from leafseg_core.models import Weights
+from leafseg_core.nn.mobilenet import LAST_CHANNELS
 from leafseg_core.research.training.fit import DEVICE, fit
 from leafseg_core.research.training.network import Network
 from leafseg_core.research.training.pretrained import load_mobilenet
-from leafseg_core.research.training.species.augment import augment
-from leafseg_core.research.training.species.specimens import Specimen
-from leafseg_core.species.network import architecture
+from leafseg_core.research.training.species.batches import Batch
+from leafseg_core.species.network import embedder, foliage_classifier
 
-BATCH = 32
-LEARNING_RATE = 2e-3
-GENUS_SHARE = 0.1  # of each target goes to the species' relatives, and as much again to all
-LAST_WIDTH = 576
+RATE = 1.5e-3
+FROZEN = ("stem", "0.0.", "1.0.")  # the first layers find edges and lines, and their gradients cost the most
 
 
-def fine_tune(specimens: Sequence[Specimen], steps: int) -> dict[str, np.ndarray]:
-    """The head only shapes the embedding, and is thrown away."""
-    labels = [specimen.label for specimen in specimens]
+def train_cutout_network(draw: Callable[[], Batch], first_weights: Weights, steps: int) -> dict[str, np.ndarray]:
+    """The head only shapes the features, and is thrown away."""
     torch.manual_seed(0)
-    rng = np.random.default_rng(0)
-    names, classes, counts = np.unique(labels, return_inverse=True, return_counts=True)
-    chances = counts[classes] ** -0.8
-    targets = _soft_targets(names)
-    network = Network(architecture, (2, 128, 192))
-    load_mobilenet(network, [(-2, -2, -2), (1, 1, 1)])  # both planes start as grey pictures: a dark leaf, and its veins
-    head = nn.Sequential(nn.Dropout(0.2), nn.Linear(LAST_WIDTH, len(names)))
+    first = [draw() for _ in range(8)]
+    body = Network(embedder, first[0].pictures.shape[1:]).to(DEVICE)
+    unfold(body, first_weights, _tensor(np.concatenate([batch.pictures for batch in first])))
+    classes = nn.Linear(LAST_CHANNELS, first[0].targets.shape[1])
+    head = nn.Sequential(nn.BatchNorm1d(LAST_CHANNELS, affine=False), nn.Dropout(0.15), classes)
+    _train(body, lambda planes: head(body(planes)[:, -LAST_CHANNELS:]), [head], draw, steps)
+    return body.export()
+
+
+def train_foliage_network(draw: Callable[[], Batch], steps: int) -> dict[str, np.ndarray]:
+    torch.manual_seed(0)
+    first = draw()
+    classifier = Network(partial(foliage_classifier, classes=first.targets.shape[1]), first.pictures.shape[1:])
+    load_mobilenet(classifier, np.eye(3).tolist())
+    _train(classifier, classifier, [], draw, steps)
+    return classifier.export()
+
+
+def _train(body: Network, logits: Callable, more: list[nn.Module], draw: Callable[[], Batch], steps: int) -> None:
+    torch.set_flush_denormal(True)  # a sixth less time on a processor
+    for name, layer in body.layers.items():
+        if name.startswith(FROZEN):
+            layer.requires_grad_(False)
+        elif name.endswith(".filter"):  # general filters too, whose gradients would take a third of the time
+            layer.conv.requires_grad_(False)
 
     def batch_loss() -> torch.Tensor:
-        batch = rng.choice(len(specimens), BATCH, p=chances / chances.sum())
-        planes = torch.from_numpy(np.stack([augment(specimens[index], rng) for index in batch])).to(DEVICE)
-        return functional.cross_entropy(head(network(planes)[:, -LAST_WIDTH:]), targets[classes[batch]].to(DEVICE))
+        pictures, targets, priors = map(_tensor, draw())
+        scores = logits(pictures.contiguous(memory_format=torch.channels_last)) + priors
+        return functional.cross_entropy(scores, targets, label_smoothing=0.1)
 
-    fit(nn.ModuleList([network, head]), batch_loss, steps, LEARNING_RATE)
-    return network.export()
+    fit(nn.ModuleList([body, *more]), batch_loss, steps, RATE, name="Species")
 
 
-def _soft_targets(names: np.ndarray) -> torch.Tensor:
-    genera = np.array([name.split("_")[0] for name in names])
-    related = genera[:, None] == genera
-    shares = related / related.sum(axis=1, keepdims=True) + 1 / len(names)
-    return torch.tensor((1 - 2 * GENUS_SHARE) * np.eye(len(names)) + GENUS_SHARE * shares, dtype=torch.float32)
+@torch.no_grad()
+def unfold(body: Network, weights: Weights, planes: torch.Tensor) -> None:
+    """Load exported weights. Each batch normalisation starts as the identity on these planes, plus the bias."""
+    hooks = []
+    for name, layer in body.layers.items():
+        kernel, bias = (_tensor(weights[key]).float() for key in (name, f"{name}.bias"))
+        if layer.norm is None:
+            layer.conv.load_state_dict({"weight": kernel, "bias": bias})
+            continue
+        size = kernel.flatten(1).norm(dim=1) + 1e-6  # divided out, so that one learning rate suits every channel
+        layer.conv.weight.copy_(kernel / size[:, None, None, None])
+
+        def match(norm: nn.BatchNorm2d, inputs: tuple[torch.Tensor], size=size, bias=bias) -> None:  # noqa: ANN001
+            variance, mean = torch.var_mean(inputs[0], (0, 2, 3), correction=0)
+            norm.weight.copy_(size * (variance + norm.eps).sqrt())
+            norm.bias.copy_(size * mean + bias)
+
+        hooks.append(layer.norm.register_forward_pre_hook(match))
+    body(planes)
+    for hook in hooks:
+        hook.remove()
+
+
+def _tensor(array: np.ndarray) -> torch.Tensor:
+    return torch.from_numpy(array).to(DEVICE)

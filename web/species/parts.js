@@ -1,15 +1,15 @@
 // What the shortlist, the list of species and the teaching screen all show.
 import { html, nothing } from "lit-html";
+import { library } from "../teach/store.js";
 import { openScreen } from "../ui/screens.js";
-import { library } from "./store.js";
-import "./teach.css";
+import "./species.css";
 
-/** @typedef {{name: string, common_name: string | null, genus: string | null}} Named */
+/** @typedef {{name: string, common_name?: string | null}} Named */
 
 export const NOT_FOR_EATING = "A shortlist is no ground for eating anything.";
 
 /**
- * @param {string | undefined} path From `export.teaching`.
+ * @param {string | undefined} path From `export.species_display`.
  * @param {string} label Empty where the text beside it says it all.
  * @param {string} [kind]
  */

@@ -1,36 +1,15 @@
-"""Test pictures that no folder holds: labelled leaves on foliage, and things that are no leaf."""
+"""Drawn things that are no leaf, and so should get no name."""
 
 import string
 from collections.abc import Iterator
 
-import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from leafseg_core.imaging.photo import Photo, as_photo
-from leafseg_core.imaging.polygons import as_points, fill
-from leafseg_core.outline import segment
+from leafseg_core.imaging.polygons import as_points
 
 THING_COLOURS = ((60, 105, 45), (120, 80, 45), (170, 150, 40), (150, 50, 40))  # a leaf's, or the outline would refuse
-
-
-def on_foliage(photo: Photo, background: np.ndarray) -> tuple[Photo, np.ndarray] | None:
-    """The photo's leaf in daylight on the background, and one stroke down its widest part."""
-    leaves = segment(photo).leaves
-    if not leaves:
-        return None
-    mask = fill([ring * photo.zoom for ring in leaves[0].rings], photo.rgb.shape[:2]).astype(np.uint8)
-    depth = cv2.distanceTransform(mask, cv2.DIST_L2, 3)
-    lit = photo.rgb * (230 / np.median(photo.rgb[mask == 0], axis=0))
-    alpha = cv2.GaussianBlur(np.clip(depth - 0.5, 0, 1), (0, 0), 0.7)[..., None]  # leaves the rim of paper behind
-    behind = cv2.resize(background, mask.shape[::-1], interpolation=cv2.INTER_AREA)
-    rgb = np.clip(behind + alpha * (lit - behind), 0, 255).astype(np.uint8)
-
-    deep = np.argwhere(depth >= 0.7 * depth.max())[:, ::-1]
-    start = np.array(np.unravel_index(depth.argmax(), depth.shape)[::-1])
-    end = deep[np.abs(np.hypot(*(deep - start).T) - 2 * depth.max()).argmin()]
-    stroke = cv2.line(np.zeros_like(mask), start.tolist(), end.tolist(), (1,), max(1, int(depth.max() / 3)))
-    return as_photo(rgb), (stroke * mask).astype(np.int8)
 
 
 def things() -> Iterator[Photo]:
