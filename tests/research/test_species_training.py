@@ -15,6 +15,7 @@ from leafseg_core.models import load_weights
 from leafseg_core.outline import segment
 from leafseg_core.research.evaluation.species import answers, trials
 from leafseg_core.research.training.job import read_record
+from leafseg_core.research.training.network import Network
 from leafseg_core.research.training.species import batches, calibrating, fine_tune, specimens
 from leafseg_core.research.training.species.augment import augment_cutout
 from leafseg_core.research.training.species.samples import Sample, list_samples
@@ -22,7 +23,6 @@ from leafseg_core.species.calibration import Calibration, Evidence
 from leafseg_core.species.foliage import FOLIAGE_FILE
 from leafseg_core.species.model import NETWORK_FILE, read_model
 from leafseg_core.species.names import Names
-from leafseg_core.research.training.network import Network
 from leafseg_core.species.network import embedder
 from leafseg_core.species.pack import BUILT_IN_FILE, read_built_in
 from leafseg_core.species.pose import FRAME

@@ -5,7 +5,7 @@ import { helperWorker } from "./helper-worker.js";
 /**
  * @typedef {object} DecodedPhoto
  * @property {ImageBitmap} bitmap Upright, sRGB and opaque, at `detailSize`.
- * @property {ImageData} rgba The same, to hand to Python.
+ * @property {Pick<ImageData, "data" | "width">} rgba The same, to hand to Python.
  * @property {boolean} isGlance Whether those two are only at `glanceSize`.
  * @property {number} width The upright photo's own.
  * @property {number} height

@@ -33,7 +33,8 @@ async function decode(file, onGlance) {
   /** @param {boolean} isGlance */
   const photoAs = (isGlance) => {
     const context = upright(pixels, orientation, (isGlance ? glanceSize : detailSize)(size), isGlance ? "low" : "high");
-    const rgba = pixelsOf(context);
+    const { data, width } = pixelsOf(context);
+    const rgba = { data, width }; // an ImageData would be copied on its way, even with its buffer handed over
     const photo = { ...size, ...metadata, isGlance, rgba, bitmap: context.canvas.transferToImageBitmap() };
     return transfer(photo, [photo.bitmap, rgba.data.buffer]);
   };

@@ -69,7 +69,7 @@ def unfold(body: Network, weights: Weights, planes: torch.Tensor) -> None:
         size = kernel.flatten(1).norm(dim=1) + 1e-6  # divided out, so that one learning rate suits every channel
         layer.conv.weight.copy_(kernel / size[:, None, None, None])
 
-        def match(norm: nn.BatchNorm2d, inputs: tuple[torch.Tensor], size=size, bias=bias) -> None:  # noqa: ANN001
+        def match(norm: nn.BatchNorm2d, inputs: tuple[torch.Tensor], size=size, bias=bias) -> None:
             variance, mean = torch.var_mean(inputs[0], (0, 2, 3), correction=0)
             norm.weight.copy_(size * (variance + norm.eps).sqrt())
             norm.bias.copy_(size * mean + bias)
