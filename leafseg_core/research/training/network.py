@@ -95,4 +95,13 @@ class Layer(torch.nn.Module):
         self.norm = torch.nn.BatchNorm2d(conv.out_channels) if norm else None
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
-        return self.norm(self.conv(x)) if self.norm else self.conv(x)
+        x = self.conv(_channels_last(x))
+        x = self.norm(x) if self.norm else x
+        if x.requires_grad:
+            x.register_hook(_channels_last)
+        return x
+
+
+def _channels_last(x: torch.Tensor) -> torch.Tensor:
+    """Slices and shuffles give tensors and gradients of the other layout, on which a processor is far slower."""
+    return x.contiguous(memory_format=torch.channels_last)

@@ -13,7 +13,7 @@ from leafseg_core.research.training.fit import fit
 from leafseg_core.research.training.network import Network
 
 STEPS = 6000
-_PIXELS_PER_SCENE, _BATCH = 600, 16_384
+_PIXELS_PER_SCENE, _BATCH = 600, 4096
 
 
 def truth_pyramid(scene: Scene) -> list[np.ndarray]:

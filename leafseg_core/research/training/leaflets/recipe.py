@@ -22,7 +22,7 @@ def build(job: Job) -> None:
         found = for_each(read_specimen, list(list_sources(job.data)), job.jobs)
         cached.write_bytes(pickle.dumps([specimen for specimen in found if specimen]))
     specimens = pickle.loads(cached.read_bytes())
-    network, steps = learn(specimens, job.scaled(STEPS), max(job.scaled(BATCH), 32), job.jobs, float("inf"))
+    network, steps = learn(specimens, job.scaled(STEPS), max(job.scaled(BATCH), 32), job.jobs, job.seconds)
     job.save(reading.MODEL, network.export(), SETS, {}, steps=steps, outlines=len(specimens))
     if not job.is_unlisted:
         score(job)

@@ -27,13 +27,11 @@ def build(job: Job) -> None:
             pickle.dumps([each for each in for_each(cut_out, list(list_photos(job.data)), job.jobs) if each])
         )
     cutouts, batch = pickle.loads(cached.read_bytes()), max(job.scaled(BATCH), 4)
-    trials = {
-        crop: learn([each for each in cutouts if each.kind != crop], job.scaled(TRIAL_STEPS), batch, float("inf"))[
-            0
-        ].export()
-        for crop in CROPS
-    }
-    network, steps = learn(cutouts, job.scaled(STEPS), batch, float("inf"))
+    trials = {}
+    for crop in CROPS:
+        others = [each for each in cutouts if each.kind != crop]
+        trials[crop] = learn(others, job.scaled(TRIAL_STEPS), batch, job.seconds * TRIAL_STEPS / STEPS)[0].export()
+    network, steps = learn(cutouts, job.scaled(STEPS), batch, job.seconds)
     save(job, network.export(), trials, steps)
 
 

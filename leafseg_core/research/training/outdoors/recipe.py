@@ -24,8 +24,8 @@ from leafseg_core.research.training.outline.full_size import cached_scene
 from leafseg_core.research.training.photos.recipe import SETS
 from leafseg_core.research.training.photos.store import photos_folder
 
-_VIEWS, _STEPS, _BATCH = 70_000, 20_000, 96
-_REFINER_SCENES = 2500
+_VIEWS, _STEPS, _BATCH = 20_000, 14_000, 16
+_REFINER_SCENES = 900
 
 
 def build(job: Job) -> None:
@@ -45,6 +45,9 @@ def build_finder(job: Job, library: Library) -> None:
     learnt, held_out = samples.split(views, 0.005)
     network = Network(main_leaf.architecture, (3, 64, 64), (2, 64, 64))
     load_mobilenet(network, [(1, 0, 0), (0, 1, 0), (0, 0, 1), (0.3, 0.3, 0.3), (0, 0, 0)])
+    for name, layer in network.layers.items():
+        if name.startswith("4.") and name.endswith(".filter"):  # on so few cells their gradients are the slowest step
+            layer.conv.requires_grad_(False)
     middle = torch.from_numpy(main_leaf.distance_from_middle(main_leaf.CLOSE_SIDE)).to(DEVICE)
 
     def batch_loss() -> torch.Tensor:
@@ -54,7 +57,7 @@ def build_finder(job: Job, library: Library) -> None:
         planes = torch.cat(
             [_recoloured(batch["pixels"]), torch.stack([marks, middle.expand_as(marks), batch["leaf"] / 255], 1)], 1
         )
-        if torch.rand(()) < 0.35:
+        if torch.rand(()) < 0.45:
             planes = functional.interpolate(planes, main_leaf.WIDE_SIDE, mode="bilinear")
         found, has_leaf = network(planes[:, :3], planes[:, 3:5])
         return _mask_loss(found.float(), planes[:, 5]) + 0.3 * functional.binary_cross_entropy_with_logits(
@@ -62,7 +65,7 @@ def build_finder(job: Job, library: Library) -> None:
         )
 
     steps = fit(
-        network, batch_loss, job.scaled(_STEPS), 3e-3, weight_decay=0.03, seconds=job.seconds, name="The main leaf"
+        network, batch_loss, job.scaled(_STEPS), 2e-3, weight_decay=0.03, seconds=job.seconds, name="The main leaf"
     )
     with torch.no_grad():
         marks = held_out["marks"].float()

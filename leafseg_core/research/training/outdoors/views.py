@@ -16,10 +16,10 @@ def view(library: Library, taught: list[LabelledPhoto], seed: int) -> samples.Ar
     """`taught` are the photos in which the teacher found a leaf."""
     rng = Rng(seed)
     kind, is_main, is_real = rng.between(0, 1), True, True
-    if kind < (0.16 if len(taught) > 500 else 0.36) and library.one_leaf:
+    if kind < 0.24 and library.one_leaf:
         photo = rng.pick(library.one_leaf)
         rgb, leaf = photo.rgb, (photo.labels == 1) * np.uint8(255)
-    elif kind < 0.52 and taught:
+    elif kind < 0.56 and taught:
         photo = rng.pick(taught)
         number = rng.pick([1, rng.count(1, int(photo.labels.max()))])
         rgb, leaf, is_main = (

@@ -22,8 +22,8 @@ from leafseg_core.research.training.fit import fit
 from leafseg_core.research.training.network import Network
 from leafseg_core.research.training.outline.full_size import nominees_of
 
-STEPS = 20_000
-_BATCH = 1024
+STEPS = 12_000
+_BATCH = 128
 _MOST_PER_SCENE = 40
 _LEAST_OVERLAP = 0.9  # of a piece with its leaves; with less it is misdrawn
 

@@ -9,7 +9,7 @@ from leafseg_core.research.datasets.manifest import is_held_out
 from leafseg_core.research.training.photos import store
 
 SETS = ("anywhere", "clef-foliage", "clef-outdoors", "on-the-plant", "everyday")
-_SERIES_STEP = {"hazel": 3, "maple": 9, "nettle": 4, "oak": 9}  # these come in long series of near copies
+_SERIES_STEP = {"hazel": 6, "maple": 18, "nettle": 8, "oak": 18}  # these come in long series of near copies
 _THINGS = ("n0266", "n0470")  # ImageNet's artefacts lie between; its plants and animals come with leaves
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 from tqdm import tqdm
-from transformers import Sam2Model
+from transformers import Sam2Config, Sam2Model
 
 from leafseg_core.research.datasets.manifest import PRETRAINED
 from leafseg_core.research.scenes.library import is_compound
@@ -17,16 +17,23 @@ from leafseg_core.research.training.photos import store
 from leafseg_core.research.training.pretrained import DEVIATION, MEAN
 
 TEACHER = "facebook/sam2.1-hiera-tiny"
-_SIDE, _GRID = 1024, 6  # of its input; prompts along each side
+_SIDE, _GRID = 512, 4  # of its input, which is half its usual size and a quarter of the work; prompts along each side
 _LEAST_FIRST_SCORE, _LEAST_SCORE = 0.75, 0.9  # its own estimates of the overlap with the truth
 _LEAST_AGREEMENT = 0.92
 _SHARES = (0.02, 0.7)  # of the photo
 _MOST_LEAVES = 4
 
 
+def load_teacher() -> Any:
+    config = Sam2Config.from_pretrained(TEACHER, revision=PRETRAINED[TEACHER])
+    config.vision_config.backbone_feature_sizes = [[_SIDE // step] * 2 for step in (4, 8, 16)]
+    config.prompt_encoder_config.image_size = _SIDE
+    return Sam2Model.from_pretrained(TEACHER, revision=PRETRAINED[TEACHER], config=config).to(DEVICE).eval()
+
+
 def label_foliage(folder: Path, teacher: Any = None) -> None:
     """Compound species get no masks, since from a point SAM gives one leaflet."""
-    teacher = (teacher or Sam2Model.from_pretrained(TEACHER, revision=PRETRAINED[TEACHER])).to(DEVICE).eval()
+    teacher = teacher or load_teacher()
     for path in tqdm(list(store.stored(folder, "foliage")), "Labelling", mininterval=15):
         if not path.with_suffix(".png").exists() and not is_compound(store.label_of(path)):
             store.write_labels(path, _leaves(teacher, store.read_rgb(path)))
@@ -37,9 +44,9 @@ def _leaves(teacher: Any, rgb: np.ndarray) -> np.ndarray:
     """An image of leaf numbers, the largest first. Points propose masks, and each must come again from its box."""
     pixels = torch.from_numpy(rgb).to(DEVICE).permute(2, 0, 1)[None] / 255
     mean, deviation = (torch.tensor(values, device=DEVICE)[:, None, None] for values in (MEAN, DEVIATION))
-    steps = torch.linspace(0.2, 0.8, _GRID, device=DEVICE) * _SIDE
+    steps = torch.linspace(0.25, 0.75, _GRID, device=DEVICE) * _SIDE
     points, labels = torch.cartesian_prod(steps, steps)[None, :, None], np.zeros(rgb.shape[:2], np.uint8)
-    with torch.autocast("cuda", torch.bfloat16, enabled=DEVICE.type == "cuda"):
+    with torch.autocast(DEVICE.type, torch.bfloat16):
         seen = teacher.get_image_embeddings(functional.interpolate((pixels - mean) / deviation, _SIDE, mode="bicubic"))
         found = teacher(image_embeddings=seen, input_points=points, input_labels=torch.ones_like(points[..., 0]).long())
         proposed = _proposals(found.pred_masks.float().flatten(0, 2) > 0, found.iou_scores.float().flatten())
