@@ -19,6 +19,11 @@ class Graph:
         count = len(self.gain)
         return np.bincount(self.first, self.weight, count) + np.bincount(self.second, self.weight, count)
 
+    def excess(self, flow: np.ndarray) -> np.ndarray:
+        """What is left of each node's gain once each edge carries its `flow` from `first` to `second`."""
+        count = len(self.gain)
+        return self.gain - np.bincount(self.first, flow, count) + np.bincount(self.second, flow, count)
+
     def without(self, fixed: np.ndarray) -> "Graph":
         """The other nodes' problem once each `fixed` node has taken the label that its gain asks for."""
         pull = np.where(self.gain > 0, 1.0, -1.0) * fixed

@@ -9,15 +9,20 @@ from collections import deque
 import numpy as np
 
 from leafseg_core.graphcut.graph import Graph
+from leafseg_core.graphcut.preflow import rough_flow
 
 _SOURCE, _FREE, _SINK = 1, 0, -1
 _ROOT, _ORPHAN = -1, -2  # in place of the arc to a parent
+_PATIENCE = 3  # orphans for each node, after which it is quicker to start again from a rough flow
 
 
 def source_side(graph: Graph) -> np.ndarray:
     """The nodes that the source still reaches at maximum flow: the least-energy choice."""
-    search = _Search(graph)
-    search.run()
+    search = _Search(graph, np.zeros(len(graph.weight)))
+    has_long_paths = np.count_nonzero(graph.gain) < len(graph.gain) / 2
+    if not search.run(_PATIENCE * len(graph.gain) if has_long_paths else np.inf):
+        search = _Search(graph, rough_flow(graph))
+        search.run(np.inf)
     return np.array(search.tree) == _SOURCE
 
 
@@ -28,29 +33,32 @@ class _Search:
     so the arc that carries it is `parent ^ 1` in the first and `parent` in the second.
     """
 
-    def __init__(self, graph: Graph) -> None:
-        count = len(graph.gain)
+    def __init__(self, graph: Graph, flow: np.ndarray) -> None:
+        count, gain = len(graph.gain), graph.excess(flow)
         tails = np.stack([graph.first, graph.second], axis=1).ravel()
         by_tail = np.argsort(tails, kind="stable").tolist()
         stops = np.cumsum(np.bincount(tails, minlength=count)).tolist()
         self.arcs: list[list[int]] = [by_tail[start:stop] for start, stop in zip([0, *stops], stops, strict=False)]
         self.head: list[int] = np.stack([graph.second, graph.first], axis=1).ravel().tolist()
-        self.residual: list[float] = graph.weight.repeat(2).tolist()
-        self.terminal: list[float] = np.abs(graph.gain).tolist()  # what is left of a root's link to its terminal
-        self.tree: list[int] = np.sign(graph.gain).astype(int).tolist()
+        self.residual: list[float] = np.stack([graph.weight - flow, graph.weight + flow], axis=1).ravel().tolist()
+        self.terminal: list[float] = np.abs(gain).tolist()  # what is left of a root's link to its terminal
+        self.tree: list[int] = np.sign(gain).astype(int).tolist()
         self.parent = [_ROOT] * count
         # `depth` is known to be right for the nodes whose `checked` equals the number of paths so far.
         self.depth, self.checked, self.paths = [1] * count, [0] * count, 0
-        self.active = deque(np.flatnonzero(graph.gain).tolist())
+        self.active = deque(np.flatnonzero(gain).tolist())
         self.orphans: deque[int] = deque()
 
-    def run(self) -> None:
-        while self.active:
+    def run(self, most_orphans: float) -> bool:
+        """Whether the flow reached its maximum."""
+        while self.active and most_orphans >= 0:
             node = self.active.popleft()
             while self.tree[node] != _FREE and (bridge := self._grow(node)) is not None:
                 self._augment(bridge)
                 while self.orphans:
                     self._adopt(self.orphans.popleft())
+                    most_orphans -= 1
+        return not self.active
 
     def _grow(self, node: int) -> int | None:
         """Claim the node's free neighbours. Returns an arc from the source's tree to the sink's, if it meets one."""

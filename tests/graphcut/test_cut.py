@@ -33,12 +33,19 @@ def test_energy_equals_brute_force():
         assert energy(min_cut(*parts), *parts) == pytest.approx(best), seed
 
 
+def seeds_on_two_sides(seed, largest):
+    gain, right, down = problem(seed, largest)
+    gain[:], gain[:, 0], gain[:, -1] = 0, 100, -100
+    return gain, right, down
+
+
 @pytest.mark.desktop
-def test_energy_equals_pymaxflow():
+@pytest.mark.parametrize(("make", "count", "side"), [(problem, 120, 30), (seeds_on_two_sides, 12, 70)])
+def test_energy_equals_pymaxflow(make, count, side):
     import maxflow
 
-    for seed in range(120):
-        gain, right, down = parts = problem(seed, (30, 30))
+    for seed in range(count):
+        gain, right, down = parts = make(seed, (side, side))
         graph = maxflow.GraphFloat()
         nodes = graph.add_grid_nodes(gain.shape)
         for first, second, weight in ((nodes[:, :-1], nodes[:, 1:], right), (nodes[:-1], nodes[1:], down)):
