@@ -8,8 +8,9 @@ from PIL import Image
 from leafseg_core import segment
 from leafseg_core.desktop.cli import leafseg
 from leafseg_core.imaging.components import fill_holes
-from leafseg_core.research.datasets.masks import count_trained_on, find_pairs, read_pair
+from leafseg_core.research.datasets.masks import find_pairs, read_pair
 from leafseg_core.research.evaluation.outline import metrics
+from leafseg_core.research.evaluation.outline.trials import count_trained_on
 from tests.pictures import GREEN, coverage, disc, leaf, overlap, photo
 
 pytestmark = pytest.mark.desktop

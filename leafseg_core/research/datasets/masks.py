@@ -1,7 +1,6 @@
 """A folder of photos with their true masks, for training and for evaluation."""
 
 import hashlib
-import json
 from pathlib import Path
 
 import click
@@ -9,9 +8,6 @@ import numpy as np
 from PIL import Image
 
 from leafseg_core.desktop.photos import read_photo
-from leafseg_core.models import MODELS
-
-_TRAINED_ON = "outline-trained-on.json"
 
 
 def find_pairs(folder: Path, half: int | None = None) -> list[tuple[Path, Path]]:
@@ -41,15 +37,5 @@ def read_pair(photo_path: Path, mask_path: Path, long_side: int | None = None) -
     return rgb, share > 127
 
 
-def record_trained_on(pairs: list[tuple[Path, Path]], models: Path) -> None:
-    """Note which photos a model learned from, so that an evaluation can say when it meets one."""
-    (models / _TRAINED_ON).write_text(json.dumps(sorted(_fingerprint(photo) for photo, _ in pairs)) + "\n", "utf-8")
-
-
-def count_trained_on(pairs: list[tuple[Path, Path]]) -> int:
-    known = set(json.loads((MODELS / _TRAINED_ON).read_text("utf-8")))
-    return sum(_fingerprint(photo) in known for photo, _ in pairs)
-
-
-def _fingerprint(path: Path) -> str:
+def fingerprint(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()[:10]

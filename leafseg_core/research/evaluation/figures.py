@@ -17,6 +17,15 @@ FIGURES: dict[str, str] = {
     "strokes": "outline.figures:corrections",
     "turning": "outline.figures:invariance",
     "ablations": "outline.figures:ablations",
+    "leaflets": "leaflet_figures:count_figures",
+    "leaflet-steps": "leaflet_figures:ablation_figures",
+    "measuring": "measuring:figures",
+    "botany": "botany:species_figures",
+    "apex": "botany:pose_figures",
+    "words": "botany:turning_figures",
+    "eaten": "damage:eaten_figures",
+    "disease": "damage:disease_figures",
+    "undamaged": "damage:ordinary_figures",
     "species": "species.trials:figures",
 }
 

@@ -25,9 +25,10 @@ def outline(folder: Path, out: Path, half: int | None, labels: tuple[tuple[str, 
     """Compare outline methods on FOLDER/photos and FOLDER/masks."""
     import numpy as np
 
-    from leafseg_core.research.datasets.masks import count_trained_on, find_pairs, read_pair
+    from leafseg_core.research.datasets.masks import find_pairs, read_pair
     from leafseg_core.research.evaluation.outline.report import Evaluation, write_csv, write_html
     from leafseg_core.research.evaluation.outline.trial import SIDE, time_by_size, try_methods
+    from leafseg_core.research.evaluation.outline.trials import count_trained_on
     from leafseg_core.research.training.paper.recipe import learn_parameters
 
     pairs = find_pairs(folder, half)

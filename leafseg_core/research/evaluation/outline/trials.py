@@ -10,10 +10,12 @@ from scipy import ndimage
 from leafseg_core.analysis import Edits, advance, analyze
 from leafseg_core.desktop.photos import read_photo
 from leafseg_core.export.result import result_json
-from leafseg_core.outline import segment
+from leafseg_core.models import MODELS
+from leafseg_core.outline import coarse, segment
 from leafseg_core.outline.evidence import Steps
 from leafseg_core.outline.strokes import Stroke, from_picture
-from leafseg_core.research.datasets.masks import read_pair
+from leafseg_core.research.datasets.masks import fingerprint, read_pair
+from leafseg_core.research.training.job import read_record
 
 Row = dict[str, str]
 CLOSE, FAILED = 0.9, 0.75  # intersection over union
@@ -29,6 +31,11 @@ class Outcome:
 def truth_rows(folder: Path) -> list[Row]:
     with (folder / "truth.csv").open(encoding="utf-8") as file:
         return [{**row, "path": str(folder / "photos" / row["file"])} for row in csv.DictReader(file)]
+
+
+def count_trained_on(pairs: list[tuple[Path, Path]]) -> int:
+    known = set(read_record(MODELS / coarse.MODEL)["photos_with_masks"])
+    return sum(fingerprint(photo) in known for photo, _ in pairs)
 
 
 def overlap(found: np.ndarray, true: np.ndarray) -> float:

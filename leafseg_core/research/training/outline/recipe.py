@@ -7,6 +7,7 @@ import torch
 
 from leafseg_core.models import Weights, read_arrays
 from leafseg_core.outline import coarse, judge, refine
+from leafseg_core.research.datasets.masks import fingerprint
 from leafseg_core.research.scenes.library import Library, read_library
 from leafseg_core.research.scenes.render import Scene
 from leafseg_core.research.scenes.rng import Rng
@@ -14,6 +15,7 @@ from leafseg_core.research.training import refiners, samples
 from leafseg_core.research.training.job import Job
 from leafseg_core.research.training.outline import first_look, judging
 from leafseg_core.research.training.outline.full_size import cached_scene, step_of
+from leafseg_core.research.training.photos.plain import with_masks
 from leafseg_core.research.training.photos.recipe import SETS
 from leafseg_core.research.training.photos.store import photos_folder
 
@@ -32,7 +34,8 @@ def build(job: Job) -> None:
 
 def build_first_look(job: Job, library: Library) -> None:
     network, scores = first_look.train(job, library)
-    job.save(coarse.MODEL, network.export(), SETS, scores)
+    seen = [fingerprint(photo) for photo, _ in with_masks(job.data)]  # so that an evaluation can say when it meets one
+    job.save(coarse.MODEL, network.export(), SETS, scores, photos_with_masks=seen)
 
 
 def build_refiners(job: Job, library: Library) -> None:

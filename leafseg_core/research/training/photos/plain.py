@@ -20,7 +20,7 @@ _SAME_PHOTO = 0.97  # the correlation of two thumbnails
 
 
 def label_plain(data: Path, folder: Path) -> None:
-    for photo, mask_file in tqdm(_with_masks(data), "Reading masks", mininterval=15):
+    for photo, mask_file in tqdm(with_masks(data), "Reading masks", mininterval=15):
         rgb = store.reduced(store.read_rgb(photo), 900)
         drawn = (store.read_grey(mask_file) > 0).astype(np.uint8) * 255
         is_leaf = cv2.resize(drawn, rgb.shape[1::-1], interpolation=cv2.INTER_AREA) > 127
@@ -40,7 +40,7 @@ def _is_held_out(name: str, path: Path) -> bool:
     return name.startswith("clef") and is_held_out(int(path.name.split("-")[0]))
 
 
-def _with_masks(data: Path) -> list[tuple[Path, Path]]:
+def with_masks(data: Path) -> list[tuple[Path, Path]]:
     """Half 0 of `outlines`, and half of `lesions` but for any photo that is also in half 1 of `outlines`."""
     scored = np.array([_thumbnail(photo) for photo, _ in find_pairs(data / "outlines", 1) if "coffee" in photo.name])
     diseased = sorted((data / "lesions" / "photos").iterdir())[::2]
