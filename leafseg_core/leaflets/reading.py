@@ -19,7 +19,7 @@ TO_BASE = slice(5, 7)  # from a tip to its leaflet's base, seen along the normal
 TO_MARGIN = slice(7, 9)  # from a bitten point to where the margin ran, seen along the long axis
 # The outputs for the whole leaf: a score for each kind, then two log-odds.
 PALMATE, LOBED = len(KINDS), len(KINDS) + 1
-NETWORK = partial(unet, widths=(36, 48, 72, 96, 112, 112, 112), local=TO_MARGIN.stop, whole=LOBED + 1, ring=True)
+NETWORK = partial(unet, widths=(40, 56, 72, 80, 96, 96), local=TO_MARGIN.stop, whole=LOBED + 1, ring=True)
 
 FAINTEST_TIP = -2.2  # log-odds
 TIP_REACH = 4  # rim points within which two tips are one

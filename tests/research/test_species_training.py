@@ -16,7 +16,7 @@ from leafseg_core.outline import segment
 from leafseg_core.research.evaluation.species import answers, trials
 from leafseg_core.research.training.job import read_record
 from leafseg_core.research.training.network import Network
-from leafseg_core.research.training.species import batches, calibrating, fine_tune, specimens
+from leafseg_core.research.training.species import batches, calibrating, specimens
 from leafseg_core.research.training.species.augment import augment_cutout
 from leafseg_core.research.training.species.samples import Sample, list_samples
 from leafseg_core.species.calibration import Calibration, Evidence
@@ -104,7 +104,7 @@ def test_augmented_leaves_differ_but_stay_in_the_frame():
 def test_fine_tuning_starts_from_what_the_installed_network_computes():
     weights, planes = load_weights(NETWORK_FILE), np.array([specimen(tree).cutout.planes for tree in trees.TREES])
     network = Network(embedder, planes.shape[1:])
-    fine_tune.unfold(network, weights, torch.from_numpy(planes))
+    network.load(weights, torch.from_numpy(planes))
     assert network(torch.from_numpy(planes)).detach().numpy() == pytest.approx(
         nn.run(embedder, weights, planes), abs=0.01
     )

@@ -1,12 +1,14 @@
 """An architecture of `nn` as a PyTorch module, and its weights in the form that NumPy runs."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
 from torch.nn import functional
 
+from leafseg_core.models import Weights
 from leafseg_core.nn import Architecture
 from leafseg_core.nn.layers import Activation
 
@@ -36,6 +38,22 @@ class Network(torch.nn.Module):
             for key, values in ((name, conv.weight), (f"{name}.bias", conv.bias)):
                 weights[key] = values.detach().cpu().contiguous().numpy().astype(dtype)
         return weights
+
+    @torch.no_grad()
+    def load(self, weights: Weights, *inputs: torch.Tensor) -> None:
+        """Take exported weights. Each batch normalisation starts as the identity on these inputs, plus the bias."""
+        hooks = []
+        for name, layer in self.layers.items():
+            kernel, bias = (torch.from_numpy(weights[key]).to(layer.conv.weight) for key in (name, f"{name}.bias"))
+            if layer.norm is None:
+                layer.conv.load_state_dict({"weight": kernel, "bias": bias})
+                continue
+            size = kernel.flatten(1).norm(dim=1) + 1e-6  # divided out, so that one learning rate suits every channel
+            layer.conv.weight.copy_(kernel / size[:, None, None, None])
+            hooks.append(layer.norm.register_forward_pre_hook(partial(_match, size, bias)))
+        self(*inputs)
+        for hook in hooks:
+            hook.remove()
 
     def conv(
         self,
@@ -100,6 +118,12 @@ class Layer(torch.nn.Module):
         if x.requires_grad:
             x.register_hook(_channels_last)
         return x
+
+
+def _match(size: torch.Tensor, bias: torch.Tensor, norm: torch.nn.BatchNorm2d, inputs: tuple[torch.Tensor]) -> None:
+    variance, mean = torch.var_mean(inputs[0], (0, 2, 3), correction=0)
+    norm.weight.copy_(size * (variance + norm.eps).sqrt())
+    norm.bias.copy_(size * mean + bias)
 
 
 def _channels_last(x: torch.Tensor) -> torch.Tensor:

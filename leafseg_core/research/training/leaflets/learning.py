@@ -12,12 +12,13 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 from leafseg_core.leaflets import reading
 from leafseg_core.leaflets.reading import BITE, PALMATE, TIP, TIP_REACH, TO_BASE, TO_MARGIN
 from leafseg_core.leaflets.rim import FEATURES, POINTS
+from leafseg_core.models import Weights
 from leafseg_core.research.training.fit import DEVICE, fit
 from leafseg_core.research.training.leaflets.samples import Sample, stream
 from leafseg_core.research.training.leaflets.specimens import Specimen
 from leafseg_core.research.training.network import Network
 
-REUSE = 16  # making a sample costs far more than learning from it, so each is drawn about this often
+REUSE = 11  # making a sample costs far more than learning from it, so each is drawn about this often
 KEPT = 80_000  # the latest samples, from which batches are drawn
 MARK_WEIGHTS = (20, 12, 12, 4, 8)  # by TIP, FOOT, APEX, STALK and BITE
 
@@ -31,14 +32,19 @@ class _Samples(IterableDataset):
         return stream(np.random.default_rng(getattr(get_worker_info(), "id", 0)), self.specimens)
 
 
-def learn(specimens: Sequence[Specimen], steps: int, batch: int, jobs: int, seconds: float) -> tuple[Network, int]:
+def learn(
+    specimens: Sequence[Specimen], first_weights: Weights, steps: int, batch: int, jobs: int, seconds: float
+) -> tuple[Network, int]:
     """The network, and the number of steps that it took."""
     torch.manual_seed(0)
     network = Network(reading.NETWORK, (FEATURES, 1, POINTS))
-    fresh = max(batch // REUSE, 1)
+    fresh = -(-batch // REUSE)
     arrivals = iter(DataLoader(_Samples(specimens), fresh, num_workers=jobs - 1))
     capacity = min(steps, KEPT // fresh) * fresh
     store = [torch.empty(capacity, *part.shape[1:], dtype=part.dtype, device=DEVICE) for part in next(arrivals)]
+    network.to(DEVICE).load(
+        first_weights, torch.cat([next(arrivals)[0] for _ in range(64)]).float().to(DEVICE)[:, :, None]
+    )
     ring, weights = torch.arange(POINTS, device=DEVICE), torch.tensor(MARK_WEIGHTS, device=DEVICE)
     made = 0
 
@@ -58,7 +64,7 @@ def learn(specimens: Sequence[Specimen], steps: int, batch: int, jobs: int, seco
         )
         return _local_loss(found_local, local, features[:, :2], weights) + _whole_loss(found_whole.float(), whole)
 
-    return network, fit(network, batch_loss, steps, 5e-3, seconds=seconds, name="Outlines")
+    return network, fit(network, batch_loss, steps, 3e-3, seconds=seconds, name="Outlines")
 
 
 @torch.no_grad()

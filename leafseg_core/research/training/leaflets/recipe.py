@@ -4,6 +4,7 @@ outlines the rest, by their species and their pose."""
 import pickle
 
 from leafseg_core.leaflets import reading
+from leafseg_core.models import read_arrays
 from leafseg_core.research.evaluation.botany import pose_figures
 from leafseg_core.research.evaluation.damage import eaten_figures
 from leafseg_core.research.evaluation.leaflet_figures import count_figures
@@ -13,7 +14,7 @@ from leafseg_core.research.training.leaflets.learning import learn
 from leafseg_core.research.training.leaflets.specimens import BY_SPECIES, list_sources, read_specimen
 
 SETS = (*BY_SPECIES, "leaflets", "anywhere")
-STEPS, BATCH = 8000, 512
+STEPS, BATCH = 16_000, 32
 
 
 def build(job: Job) -> None:
@@ -22,7 +23,9 @@ def build(job: Job) -> None:
         found = for_each(read_specimen, list(list_sources(job.data)), job.jobs)
         cached.write_bytes(pickle.dumps([specimen for specimen in found if specimen]))
     specimens = pickle.loads(cached.read_bytes())
-    network, steps = learn(specimens, job.scaled(STEPS), max(job.scaled(BATCH), 32), job.jobs, job.seconds)
+    network, steps = learn(
+        specimens, read_arrays(job.out / reading.MODEL), job.scaled(STEPS), BATCH, job.jobs, job.seconds
+    )
     job.save(reading.MODEL, network.export(), SETS, {}, steps=steps, outlines=len(specimens))
     if not job.is_unlisted:
         score(job)

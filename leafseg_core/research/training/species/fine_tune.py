@@ -25,7 +25,7 @@ def train_cutout_network(draw: Callable[[], Batch], first_weights: Weights, step
     torch.manual_seed(0)
     first = [draw() for _ in range(8)]
     body = Network(embedder, first[0].pictures.shape[1:]).to(DEVICE)
-    unfold(body, first_weights, _tensor(np.concatenate([batch.pictures for batch in first])))
+    body.load(first_weights, _tensor(np.concatenate([batch.pictures for batch in first])))
     classes = nn.Linear(LAST_CHANNELS, first[0].targets.shape[1])
     head = nn.Sequential(nn.BatchNorm1d(LAST_CHANNELS, affine=False), nn.Dropout(0.15), classes)
     _train(body, lambda planes: head(body(planes)[:, -LAST_CHANNELS:]), [head], draw, steps)
@@ -55,29 +55,6 @@ def _train(body: Network, logits: Callable, more: list[nn.Module], draw: Callabl
         return functional.cross_entropy(scores, targets, label_smoothing=0.1)
 
     fit(nn.ModuleList([body, *more]), batch_loss, steps, RATE, name="Species")
-
-
-@torch.no_grad()
-def unfold(body: Network, weights: Weights, planes: torch.Tensor) -> None:
-    """Load exported weights. Each batch normalisation starts as the identity on these planes, plus the bias."""
-    hooks = []
-    for name, layer in body.layers.items():
-        kernel, bias = (_tensor(weights[key]).float() for key in (name, f"{name}.bias"))
-        if layer.norm is None:
-            layer.conv.load_state_dict({"weight": kernel, "bias": bias})
-            continue
-        size = kernel.flatten(1).norm(dim=1) + 1e-6  # divided out, so that one learning rate suits every channel
-        layer.conv.weight.copy_(kernel / size[:, None, None, None])
-
-        def match(norm: nn.BatchNorm2d, inputs: tuple[torch.Tensor], size=size, bias=bias) -> None:
-            variance, mean = torch.var_mean(inputs[0], (0, 2, 3), correction=0)
-            norm.weight.copy_(size * (variance + norm.eps).sqrt())
-            norm.bias.copy_(size * mean + bias)
-
-        hooks.append(layer.norm.register_forward_pre_hook(match))
-    body(planes)
-    for hook in hooks:
-        hook.remove()
 
 
 def _tensor(array: np.ndarray) -> torch.Tensor:
