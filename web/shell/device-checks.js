@@ -24,8 +24,8 @@ export const CHECKS = [
     advice: "Update the browser, or turn off its protection against fingerprinting for this page.",
     async run() {
       const { bitmap, rgba } = await decodePhoto(await examplePhoto());
+      const middle = 4 * (rgba.width * (bitmap.height >> 1) + (rgba.width >> 1));
       bitmap.close();
-      const middle = 4 * (rgba.width * (rgba.height >> 1) + (rgba.width >> 1));
       const [red, green, blue] = rgba.data.subarray(middle);
       if (!(green > red && green > blue && rgba.data[0] > 200))
         throw new Error("A green leaf came out in other colours.");

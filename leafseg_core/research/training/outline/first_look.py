@@ -96,8 +96,10 @@ def _sample(library: Library, padded: tuple[int, int], seed: int) -> samples.Arr
         "usual": usual,
         "in_frame": in_frame.astype(np.uint8),
         "truth": truth,
+        "classes": classes,
+        "setting": setting,
     }
-    return {name: part[None] for name, part in (parts | {"classes": classes, "setting": setting}).items()}
+    return {name: part[None] for name, part in parts.items()}
 
 
 def _loss(network: Network, batch: samples.Tensors, gains: torch.Tensor | float) -> torch.Tensor:
