@@ -20,7 +20,7 @@ _BATCH = 64  # keeps the work in the processor's cache, and the browser's heap s
 
 @dataclass(frozen=True, eq=False)
 class Verdicts:
-    """For each piece of a mask, the log-odds that it is so."""
+    """For each piece of a mask, the log-odds that it is so. Of a hole, only the first is asked."""
 
     is_leaf: np.ndarray
     is_several: np.ndarray  # leaves that touch

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from leafseg_core.imaging.components import Components
+from leafseg_core.imaging.components import Components, find_components
 from leafseg_core.outline.nomination import LEAST_AREA
 from leafseg_core.outline.strokes import paint_line
 
 LEAST_EXTENT = 0.009  # of the photo's long side: 2.7 mm on an A4 page
-_LEAST_PIXELS = 12
+_LEAST_PIXELS, _LEAST_HOLE = 12, 3
+_PIXELS_PER_HOLE = 3000  # bounds the time on a picture of noise
 _WIDEST_GAP = 0.5  # of the fragment's extent
 _BRIDGE_RADIUS = 0.75
 _POINTS = 300  # on each side of a gap, among which the nearest two are sought
@@ -21,6 +22,14 @@ def are_specks(pieces: Components) -> np.ndarray:
     height, width = pieces.runs.shape
     is_small = pieces.areas() < max(_LEAST_PIXELS, LEAST_AREA * height * width)
     return is_small | (pieces.extents() < LEAST_EXTENT * width)
+
+
+def holes_of(mask: np.ndarray) -> Components:
+    """Those large enough to be traced, and of very many only the largest."""
+    gaps = find_components(~mask, diagonal=False)
+    areas = gaps.areas() * (gaps.frame_contact() == 0)
+    areas[np.argsort(-areas, kind="stable")[mask.size // _PIXELS_PER_HOLE :]] = 0
+    return gaps.only(areas >= _LEAST_HOLE)
 
 
 def bridges(pieces: Components, is_fragment: np.ndarray) -> np.ndarray:

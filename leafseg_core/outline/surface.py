@@ -12,7 +12,7 @@ from leafseg_core.outline.coarse import Context
 from leafseg_core.outline.cut import cut
 from leafseg_core.outline.evidence import Evidence, Steps
 from leafseg_core.outline.frame import Frame
-from leafseg_core.outline.pieces import are_specks, bridges, without_specks
+from leafseg_core.outline.pieces import are_specks, bridges, holes_of, without_specks
 from leafseg_core.outline.refine import FIRST, LAST, MIDDLE, SURE, UNIT, Step, quantise
 from leafseg_core.outline.result import Leaf
 from leafseg_core.outline.tracing import each_piece, trace_leaves, trace_piece
@@ -32,6 +32,8 @@ def outline_on_surface(frame: Frame, levels: list[np.ndarray], context: Context,
         step = Step(number, levels, context, log_odds, LAST if is_last else MIDDLE if number else FIRST)
         log_odds = step.refined(load_weights(refine.MODEL)) if steps.refinement else step.enlarged()
     mask = cut(log_odds, levels[-1]) if steps.graph_cut else log_odds > 0
+    if steps.verdicts:
+        _fill_false_holes(mask, log_odds, levels, context)
     pieces = without_specks(find_components(mask))
     evidence = Evidence(frame, levels, steps, context, log_odds, mask, pieces, None, set_aside, saw_everything)
     if not steps.verdicts:
@@ -42,11 +44,20 @@ def outline_on_surface(frame: Frame, levels: list[np.ndarray], context: Context,
 
 def judged(evidence: Evidence, pieces: Components) -> Evidence:
     """With these pieces, and the verdicts on them."""
-    if not pieces.count:
-        return replace(evidence, pieces=pieces, verdicts=None)
-    windows = judge.windows_of(pieces, len(evidence.levels) - 1)
-    inputs = judge.network_inputs(windows, evidence.levels, evidence.context, evidence.mask)
-    return replace(evidence, pieces=pieces, verdicts=judge.verdicts(inputs, load_weights(judge.MODEL)))
+    verdicts = _verdicts(pieces, evidence.mask, evidence.levels, evidence.context) if pieces.count else None
+    return replace(evidence, pieces=pieces, verdicts=verdicts)
+
+
+def _verdicts(regions: Components, mask: np.ndarray, levels: list[np.ndarray], context: Context) -> judge.Verdicts:
+    inputs = judge.network_inputs(judge.windows_of(regions, len(levels) - 1), levels, context, mask)
+    return judge.verdicts(inputs, load_weights(judge.MODEL))
+
+
+def _fill_false_holes(mask: np.ndarray, log_odds: np.ndarray, levels: list[np.ndarray], context: Context) -> None:
+    """Gloss, lesions and stickers. The arrays change in place."""
+    if (holes := holes_of(mask)).count:
+        _, rows, columns = holes.pixels(_verdicts(holes, mask, levels, context).is_leaf > 0)
+        mask[rows, columns], log_odds[rows, columns] = True, SURE - 1
 
 
 def _settle_nominees(

@@ -71,7 +71,9 @@ def lay_apart(rng: Rng, layer: Layer, sprites: Sequence[Sprite], avoided: np.nda
 
 def lay_in_rows(rng: Rng, layer: Layer, sprites: Sequence[Sprite], avoided: np.ndarray) -> None:
     cell = (
-        np.max([sprite.alpha.shape[::-1] for sprite in sprites[:20]], axis=0) * rng.generator.uniform(1.03, 1.5, 2) + 3
+        np.max([sprite.alpha.shape[::-1] for sprite in sprites[:20]], axis=0)
+        * rng.generator.uniform(1.03, rng.pick([1.1, 1.5]), 2)
+        + 3
     )
     size = np.array(layer.alpha.shape[::-1])
     columns, rows = np.maximum(size * rng.between(0.7, 1) // cell, 1).astype(int)

@@ -18,7 +18,7 @@ Drawn = tuple[np.ndarray, float, float]
 
 def pick_object(rng: Rng, library: Library, side: int) -> Sprite:
     kinds: list[Callable[[Rng], Drawn]] = [_writing, _writing, _writing, _label, _label, _square, _square, _disc]
-    kinds += [_coin, _pencil, _colour_card, _strip, _code, _tape]
+    kinds += [_coin, _pencil, _pencil, _colour_card, _strip, _code, _tape]
     if library.everyday and rng.chance(0.06):
         rgba, least, most = _clipping(rng, library)
     else:

@@ -15,8 +15,8 @@ from leafseg_core.research.scenes.rng import Rng
 from leafseg_core.research.scenes.surfaces import pick_surface
 from leafseg_core.research.scenes.wear import worn
 
-_ARRANGEMENTS = {"one": 0.41, "none": 0.03, "full": 0.1, "few": 0.13, "rows": 0.11, "crowd": 0.06, "mixed": 0.06}
-_ARRANGEMENTS |= {"touching": 0.06, "grass": 0.02, "shapes": 0.02}
+_ARRANGEMENTS = {"one": 0.39, "none": 0.03, "full": 0.1, "few": 0.13, "rows": 0.11, "crowd": 0.06, "mixed": 0.06}
+_ARRANGEMENTS |= {"touching": 0.06, "grass": 0.04, "shapes": 0.02}
 _MOST_SPRITES = 12  # a crowd repeats them at other sizes
 _REDUCED_BELOW = 330  # a smaller scene stands for a level of a photo's pyramid, where no pixel is blurred or noisy
 
@@ -82,7 +82,7 @@ def _lay_objects(rng: Rng, library: Library, things: Layer, avoided: np.ndarray)
         mark, insets = objects.scale_mark(rng, side), rng.generator.uniform(0.04, 0.25, 2)
         for corner in np.ndindex(2, 2):
             things.lay(mark, (np.abs(corner - insets) + rng.generator.normal(0, 0.02, 2)) * shape[::-1])
-    if rng.chance(0.4):
+    if rng.chance(0.5):
         found = [objects.pick_object(rng, library, side) for _ in range(int(rng.scale(1, 8)))]
         layout.lay_apart(rng, things, found, avoided, rng.pick([0, 0, 0.4]))
     if rng.chance(0.05):
@@ -124,7 +124,7 @@ def _lay_leaves(rng: Rng, library: Library, clutter: np.ndarray, arrangement: st
     elif arrangement in ("rows", "grass"):
         layout.lay_in_rows(rng, layer, made, clutter)
     else:
-        layout.lay_apart(rng, layer, made, clutter, rng.pick([0, 0, 0, 0.1, 0.45]))
+        layout.lay_apart(rng, layer, made, clutter, rng.pick([0, 0, 0.1, 0.45, 0.45]))
     return layer
 
 

@@ -34,7 +34,7 @@ def pick_surface(rng: Rng, library: Library, shape: Shape, is_scan: bool) -> Sur
     picture = colour[:, None, None] * (_cloth if not is_scan and rng.chance(0.14) else _paper)(rng, shape)
     if rng.chance(0.1):
         _rule(rng, picture)
-    if rng.chance(0.35):
+    if rng.chance(0.45):
         _soil(rng, picture)
     if rng.chance(0.06):
         mix(picture, ink(rng), _pen_lines(rng, shape))
@@ -144,6 +144,15 @@ def _soil(rng: Rng, picture: np.ndarray) -> None:
     shape = picture.shape[1:]
     specks = [rng.blob(rng.point(shape), shape[1] * rng.scale(0.0005, 0.0035)) for _ in range(rng.count(1, 25))]
     mix(picture, rng.colour((0, 70), (0, 0.6), (0.1, 0.7)), cover(shape, specks))
+    if rng.chance(0.5):  # crumbs, hairs and scribbles
+        length = shape[1] * rng.scale(0.005, 0.025)
+        starts = [rng.point(shape) for _ in range(rng.count(1, 6))]
+        paths = [
+            arc(at + rng.direction() * length / 3, rng.direction() * length, rng.between(-0.5, 0.5))
+            for at in starts * rng.count(1, 3)
+        ]
+        colour = rng.pick([ink(rng), rng.colour((0, 60), (0, 0.7), (0.05, 0.55))])
+        mix(picture, colour, cover(shape, [ribbon(path, length * rng.between(0.06, 0.25)) for path in paths]))
     if rng.chance(0.3):
         stains = [rng.blob(rng.point(shape), shape[1] * rng.scale(0.005, 0.04)) for _ in range(rng.count(1, 4))]
         mix(

@@ -20,7 +20,7 @@ def worn(rng: Rng, leaf: Sprite, has_gloss: bool = True) -> Sprite:
         _add_lesions(rng, colour, alpha, length)
     if is_broad and rng.chance(0.05):
         _variegate(rng, colour, alpha, length)
-    if is_broad and has_gloss and rng.chance(0.3):
+    if is_broad and has_gloss and rng.chance(0.36):
         glare = _add_glare(rng, colour, length)
     if is_broad and rng.chance(0.03):
         _add_sticker(rng, colour, alpha, length)
@@ -56,7 +56,11 @@ def _recolour(rng: Rng, colour: np.ndarray, alpha: np.ndarray, length: int) -> N
 
 
 def _add_lesions(rng: Rng, colour: np.ndarray, alpha: np.ndarray, length: int) -> None:
-    spots = [rng.blob(rng.point(alpha.shape), length * rng.scale(0.005, 0.09)) for _ in range(rng.count(2, 16))]
+    widest = rng.pick([0.09, 0.09, 0.02])
+    spots = [
+        rng.blob(rng.point(alpha.shape), length * rng.scale(0.005, widest))
+        for _ in range(rng.count(2, int(1.5 / widest)))
+    ]
     rim = np.argwhere(np.abs(alpha[::2, ::2] - 0.5) < 0.45)[:, ::-1] * 2
     if len(rim):  # margins and tips die first
         places = [*rng.generator.choice(rim, rng.count(0, 3)), rim[(rim @ rng.direction()).argmax()]]

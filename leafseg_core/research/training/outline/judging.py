@@ -11,7 +11,7 @@ from leafseg_core.imaging.components import Components, find_components
 from leafseg_core.models import Weights
 from leafseg_core.outline import judge, nomination
 from leafseg_core.outline.cut import cut
-from leafseg_core.outline.pieces import without_specks
+from leafseg_core.outline.pieces import holes_of, without_specks
 from leafseg_core.outline.pyramid import planes
 from leafseg_core.outline.refine import Step
 from leafseg_core.outline.windows import Windows
@@ -22,9 +22,9 @@ from leafseg_core.research.training.fit import fit
 from leafseg_core.research.training.network import Network
 from leafseg_core.research.training.outline.full_size import nominees_of
 
-STEPS = 12_000
+STEPS = 17_000
 _BATCH = 128
-_MOST_PER_SCENE = 40
+_MOST_PER_SCENE = 20  # of each kind of region
 _LEAST_OVERLAP = 0.9  # of a piece with its leaves; with less it is misdrawn
 
 
@@ -40,8 +40,10 @@ def true_maps(windows: Windows, truth: np.ndarray, is_inside: np.ndarray) -> np.
     return maps.reshape(2, -1, windows.side, windows.side).swapaxes(0, 1)
 
 
-def settled_by_truth(rng: Rng, step: Step, truth: list[np.ndarray]) -> tuple[Step, samples.Arrays | None]:
-    """The step once a judge who is nearly always right has seen its nominees, and those nominees as samples."""
+def settled_by_truth(
+    rng: Rng, step: Step, truth: list[np.ndarray], errs: float = 0.06
+) -> tuple[Step, samples.Arrays | None]:
+    """The step once a judge who `errs` so often has seen its nominees, and those nominees as samples."""
     nominees = nominees_of(step)
     if not nominees.regions.count:
         return step, None
@@ -51,24 +53,44 @@ def settled_by_truth(rng: Rng, step: Step, truth: list[np.ndarray]) -> tuple[Ste
     says_leaf = (
         np.where(maps[:, 1] > 0.5, maps[:, 0] - 0.5, 0) + np.where(nominees.is_inside, 1e-3, -1e-3)[:, None, None]
     )
-    says_leaf[rng.generator.random(len(maps)) < 0.06] *= -1
+    # Mostly by siding with the colours, which makes leaves of letters and holes of gloss.
+    is_wrong = rng.generator.random(len(maps)) < errs
+    says_leaf[is_wrong] = np.where(nominees.is_inside[is_wrong], -1, 1)[:, None, None]
+    says_leaf[rng.generator.random(len(maps)) < 0.03] *= -1
     log_odds = step.log_odds.copy()
     nomination.overturn(log_odds, nominees, windows, says_leaf)
     return replace(step, log_odds=log_odds), _samples(rng, inputs, maps, np.full((len(maps), 4), np.nan))
 
 
 def regions_in(rng: Rng, scene: Scene, step: Step, truth: list[np.ndarray], refiners: Weights) -> samples.Arrays | None:
-    settled, found = settled_by_truth(rng, step, truth)
-    step = settled if rng.chance(0.8) else step  # for more pieces that are wrong
+    """Nominees, pieces and holes. Many wrong nominees pass, or the judge would learn that every piece is a leaf."""
+    settled, nominees = settled_by_truth(rng, step, truth, rng.pick([0.03, 0.3, 0.6, 0.9]))
+    step = settled if rng.chance(0.85) else step
     mask = cut(step.refined(refiners), step.levels[-1])
-    if rng.chance(0.1):  # and more leaves whose thin parts are lost
+    if rng.chance(0.06):  # for more leaves whose thin parts are lost
         mask = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((rng.count(2, 4),) * 2, np.uint8)) > 0
-    pieces = without_specks(find_components(mask))
-    if not pieces.count:
-        return found
-    inputs = judge.network_inputs(judge.windows_of(pieces, len(step.levels) - 1), step.levels, step.context, mask)
-    judged = _samples(rng, inputs, np.zeros((pieces.count, 2, judge.SIDE, judge.SIDE)), _true_verdicts(pieces, scene))
-    return {name: np.concatenate([part, found[name]]) for name, part in judged.items()} if found else judged
+    found = [nominees] if nominees else []
+    for regions, true in ((without_specks(find_components(mask)), _true_verdicts), (holes_of(mask), _true_holes)):
+        if regions.count:
+            windows = judge.windows_of(regions, len(step.levels) - 1)
+            inputs = judge.network_inputs(windows, step.levels, step.context, mask)
+            no_maps = np.zeros((regions.count, 2, judge.SIDE, judge.SIDE))
+            found.append(_samples(rng, inputs, no_maps, _where_trusted(true(regions, scene), regions, scene)))
+    return {name: np.concatenate([each[name] for each in found]) for name in found[0]} if found else None
+
+
+def _true_holes(holes: Components, scene: Scene) -> np.ndarray:
+    owner, rows, columns = holes.pixels()
+    verdicts = np.full((holes.count, 4), np.nan)
+    verdicts[:, 0] = np.bincount(owner, scene.leaf[rows, columns] / 255) > 0.7 * holes.areas()
+    return verdicts
+
+
+def _where_trusted(verdicts: np.ndarray, regions: Components, scene: Scene) -> np.ndarray:
+    if scene.trust is not None:
+        owner, rows, columns = regions.pixels()
+        verdicts[np.bincount(owner, scene.trust[rows, columns] / 255) < 0.5 * regions.areas()] = np.nan
+    return verdicts
 
 
 def _true_verdicts(pieces: Components, scene: Scene) -> np.ndarray:
@@ -90,8 +112,6 @@ def _true_verdicts(pieces: Components, scene: Scene) -> np.ndarray:
     is_misdrawn = common + slack < _LEAST_OVERLAP * (areas + holds @ true_areas - common)
     verdicts = np.stack([is_leaf, holds.sum(axis=1) > 1, is_fragment, is_misdrawn], axis=1).astype(float)
     verdicts[~is_leaf, 1:] = np.nan
-    if scene.trust is not None:
-        verdicts[np.bincount(owner, scene.trust[rows, columns] / 255) < 0.5 * areas] = np.nan
     return verdicts
 
 
@@ -129,6 +149,7 @@ def train(regions: samples.Tensors, steps: int, seconds: float) -> tuple[Network
 
     def batch_loss() -> torch.Tensor:
         batch = samples.turned(samples.draw(learnt, min(_BATCH, len(learnt["maps"]))))
+        batch["sizes"][:, 3] += 0.4 * torch.rand_like(batch["sizes"][:, 3])  # photos have more pixels than scenes
         return torch.stack(losses(batch, samples.random_gains(len(batch["maps"]), 0.04))).sum()
 
     taken = fit(network, batch_loss, steps, seconds=seconds, name="The judge")
