@@ -37,7 +37,7 @@ from leafseg_core.species.pose import find_pose
 from leafseg_core.species.shape import shape_features
 
 SETS = (*LEAF_SETS, *FOLIAGE_SETS)
-CUTOUT_STEPS, FOLIAGE_STEPS = 2000, 800
+CUTOUT_STEPS, FOLIAGE_STEPS = 9000, 2500
 EXAMPLES = 20  # of each species, for its descriptors
 
 Cached = TypeVar("Cached")
