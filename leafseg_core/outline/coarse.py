@@ -16,6 +16,7 @@ CLASSES = ("clutter", "shadow", "glare")  # clutter is all that is neither leaf 
 BLOCK = 32  # the network's input is a whole number of these
 _WIDTHS = (20, 32, 48, 72)
 _BLACK_LEVEL = 12  # keeps the ratio of two dark colours from being all noise
+_OTHER_HUE = 0.06
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +71,18 @@ def in_context(coarsest: np.ndarray, log_odds: np.ndarray, classes: np.ndarray |
     sums = np.concatenate([purity[:, None] * colours, purity[:, None]], axis=1)
     sums = sums[:, :, ::2] + sums[:, :, 1::2]
     sums = sums[..., ::2] + sums[..., 1::2]
-    classes = np.zeros((len(CLASSES), *sums.shape[2:]), np.float32) if classes is None else classes
-    sums[1] *= np.square(np.square(1 - classes[0])) + 1e-4
+    if classes is None:
+        classes = np.zeros((len(CLASSES), *sums.shape[2:]), np.float32)
+    else:
+        sums[1] *= np.square(np.square(1 - classes[0])) + 1e-4
+        sums[1] *= _has_the_usual_hue(sums[1])
     near = blur(sums.transpose(2, 3, 0, 1), 0.8).transpose(2, 3, 0, 1) + 0.05 * sums.mean((2, 3), keepdims=True)
     leaf_colour, background_colour = near[:, :3] / near[:, 3:]
     return Context(log_odds, leaf_colour, background_colour, classes)
+
+
+def _has_the_usual_hue(sums: np.ndarray) -> np.ndarray:
+    """From 0 to 1 for each cell. A leaf that the first look missed must not pass for the background, and go unseen."""
+    usual = sums.sum(axis=(1, 2), keepdims=True)
+    red, green, blue = np.sqrt((sums[:3] / sums[3] + _BLACK_LEVEL) / (usual[:3] / usual[3] + _BLACK_LEVEL))
+    return 1 / (1 + np.square(np.square((np.abs(green - red) + np.abs(green - blue)) / _OTHER_HUE)))

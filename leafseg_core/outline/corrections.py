@@ -6,7 +6,7 @@ import numpy as np
 
 from leafseg_core.imaging.components import Components, find_components, label
 from leafseg_core.imaging.morphology import dilate, erode
-from leafseg_core.outline import outdoors, surface
+from leafseg_core.outline import doubts, outdoors, surface
 from leafseg_core.outline.cut import cut
 from leafseg_core.outline.evidence import Evidence
 from leafseg_core.outline.intent import meant_pixels
@@ -54,7 +54,13 @@ def _started(first: Evidence, marks: list[Mark], taps: tuple[tuple[float, ...], 
     """Outdoors, the last tap or else a first stroke of leaf says which leaf is meant. On a surface, a tap adds one."""
     if first.is_outdoors:
         prompt = _tap_marks(first, taps[-1:]) or [mark for mark in marks[:1] if mark.is_leaf]
-        return outdoors.outline_main_leaf(first.frame, first.levels, prompt, first.steps) if prompt else first
+        if not prompt:
+            return first
+        prompted = outdoors.outline_main_leaf(first.frame, first.levels, prompt, first.steps)
+        # A mark on the leaf that was found already is apt to make the network take one leaflet for the leaf.
+        is_on_first = first.mask.take(prompt[0].pixels).mean() > 0.5
+        is_no_surer = prompted.expected_error > first.expected_error or prompted.expected_error > doubts.MOST_UNCERTAIN
+        return first if is_on_first and is_no_surer else prompted
     evidence = first
     for tap in _tap_marks(first, taps):
         evidence = _with_spread(_writable(evidence), tap.pixels, True)

@@ -28,9 +28,9 @@ _DARKEST = 45  # green level of the brighter of leaf and paper
 _LEAST_SHARPNESS = 0.42  # share of an edge's contrast that lies within three pixels
 _DEEPEST_SHADE = 0.42  # the darker quarter of the paper around the leaf, over the brighter quarter
 _LIGHTEST_SHADE = 0.7
-_MOST_UNCERTAIN = 0.06  # outdoors: the expected area in error, over the leaf's
+MOST_UNCERTAIN = 0.13  # see `Evidence.expected_error`
 # Of the judge's log-odds:
-_SURELY_LEAF, _MOST_SEVERAL, _MOST_MISDRAWN = 1.0, -1.0, 0.0
+_SURELY_LEAF, _MOST_SEVERAL, _MOST_MISDRAWN = 1.0, 1.0, 1.0
 
 
 def find_doubts(
@@ -72,8 +72,8 @@ def _of_the_photo(evidence: Evidence, largest: Leaf) -> Iterator[Doubt]:
 def _of_each_piece(evidence: Evidence) -> list[list[Doubt]]:
     pieces, verdicts = evidence.pieces, evidence.verdicts
     holds = {CUT_OFF: pieces.frame_contact() > 1}  # a tip that only grazes the frame is not cut off
-    if evidence.uncertainty is not None:
-        is_unclear = evidence.uncertainty.mean() * evidence.mask.size > _MOST_UNCERTAIN * pieces.areas().sum()
+    if evidence.is_outdoors:
+        is_unclear = evidence.expected_error > MOST_UNCERTAIN
         # A stalk goes on to the twig, and a spill into a neighbour is not the frame's fault.
         is_cut_off = (pieces.frame_contact() > 0.15 * np.sqrt(pieces.areas())) & (not is_unclear)
         holds = {CUT_OFF: is_cut_off, UNCLEAR: np.full(pieces.count, is_unclear)}

@@ -39,3 +39,9 @@ class Evidence:
     @property
     def is_outdoors(self) -> bool:
         return self.uncertainty is not None
+
+    @property
+    def expected_error(self) -> float:
+        """Outdoors: the area that is expected to be wrong, over the leaf's."""
+        wrong = 0 if self.uncertainty is None else self.uncertainty.mean() * self.mask.size
+        return float(wrong / (self.pieces.areas().sum() + 1))

@@ -18,6 +18,7 @@ WIDE_SIDE, CLOSE_SIDE = 160, 192
 MARK_RADIUS = 0.015  # of a window's side
 _MARGIN = 0.12  # of the leaf's extent, round it in a close look
 _LEAST_ASPECT = 0.6  # a window is squeezed into a square
+_LEAFLET_GAP = 7  # half the gap between the parts of one leaf, in a look's pixels
 _MOST_CLOSE_LOOKS = 3  # the window grows while the leaf runs out of it
 _IMAGENET_MEAN, _IMAGENET_DEVIATION = 114.0, 58.0
 # The encoder's features that each level of the decoder takes in, and its blocks.
@@ -106,10 +107,10 @@ def _marks_in(box: np.ndarray, side: int, marks: list[Mark], width: int) -> np.n
 def _extent(found: Look) -> np.ndarray:
     """The box of the likeliest leaf in the finest level. Where nothing is likely, it is the least unlikely."""
     likely = found.log_odds > min(0, found.log_odds.max() - 1.5)
-    groups = find_components(dilate(likely, 2))
-    return np.tile(found.box[:2], 2) + groups.boxes()[groups.areas().argmax()] * np.tile(
-        (found.box[2:] - found.box[:2]) / len(likely), 2
-    )
+    groups = find_components(dilate(likely, _LEAFLET_GAP))
+    box = find_components(dilate(likely, 2) & groups.mask(groups.areas() == groups.areas().max())).boxes()
+    box = np.concatenate([box[:, :2].min(axis=0), box[:, 2:].max(axis=0)])
+    return np.tile(found.box[:2], 2) + box * np.tile((found.box[2:] - found.box[:2]) / len(likely), 2)
 
 
 def _box_round(extent: np.ndarray, whole: np.ndarray, cell: int) -> np.ndarray:

@@ -20,6 +20,8 @@ from leafseg_core.outline.strokes import Mark
 REFINE_MODEL = "outline-outdoors-refine.npz"
 _LEAST_PEAK = 2.0  # log-odds; where nothing is as likely, the likeliest is still outlined, and doubted
 _LEAST_PART = 0.01  # of the main piece: a leaflet whose stalk is unseen
+_WIDEST_GAP = 0.18  # of the photo's long side
+_SHARPENING = 2  # leaves a narrower band in doubt, where the refiners would else follow the leaf's own texture
 
 
 def outline_main_leaf(frame: Frame, levels: list[np.ndarray], marks: list[Mark], steps: Steps) -> Evidence:
@@ -37,7 +39,7 @@ def outline_main_leaf(frame: Frame, levels: list[np.ndarray], marks: list[Mark],
             break
         step = replace(step, number=step.number + 1, log_odds=log_odds, refiner=LATER_OUTDOORS)
     mask = cut(log_odds, levels[-1]) if steps.graph_cut else log_odds > 0
-    pieces = _as_one_leaf(mask, log_odds)
+    pieces = _as_one_leaf(mask, log_odds, last, levels)
     return Evidence(frame, levels, steps, step.context, log_odds, pieces.runs.paint(), pieces, uncertainty=uncertainty)
 
 
@@ -45,15 +47,17 @@ def first_step(levels: list[np.ndarray], found: Look) -> Step:
     """The refinement starts at the level whose pixels are most like the network's in size."""
     halvings = round(np.log2((found.box[2:] - found.box[:2]).max() / len(found.log_odds)))
     number = len(levels) - 1 - int(np.clip(halvings, 1, len(levels) - 1))
+    found = replace(found, log_odds=found.log_odds * _SHARPENING)
     context = in_context(levels[0], found.at_level(levels, 0))
     return Step(number, levels, context, quantise(found.at_level(levels, number)), FIRST_OUTDOORS)
 
 
-def _as_one_leaf(mask: np.ndarray, log_odds: np.ndarray) -> Components:
+def _as_one_leaf(mask: np.ndarray, log_odds: np.ndarray, found: Look, levels: list[np.ndarray]) -> Components:
     """The largest piece, with the lesser ones near it tied on. The arrays change in place."""
     pieces = without_specks(find_components(mask))
     if pieces.count > 1:
-        lines = bridges(pieces, pieces.areas() > _LEAST_PART * pieces.areas().max())
+        is_part = np.where(pieces.areas() > _LEAST_PART * pieces.areas().max(), np.inf, -np.inf)
+        lines = bridges(pieces, is_part, found.at_level(levels, len(levels) - 1).take, _WIDEST_GAP)
         lines = lines[~mask.take(lines)]
         log_odds.put(lines, UNIT)
         mask.put(lines, True)

@@ -1,5 +1,7 @@
 """A mask's pieces: which are too small to judge, and how a fragment rejoins its leaf."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from leafseg_core.imaging.components import Components, find_components
@@ -9,9 +11,11 @@ from leafseg_core.outline.strokes import paint_line
 LEAST_EXTENT = 0.009  # of the photo's long side: 2.7 mm on an A4 page
 _LEAST_PIXELS, _LEAST_HOLE = 12, 3
 _PIXELS_PER_HOLE = 3000  # bounds the time on a picture of noise
-_WIDEST_GAP = 0.5  # of the fragment's extent
+MOST_SUPPORT = 3.0  # log-odds
 _BRIDGE_RADIUS = 0.75
-_POINTS = 300  # on each side of a gap, among which the nearest two are sought
+_POINTS = 120  # on each side of a gap, among which the best two are sought
+_SHORTEST = 800  # of the lines between those, so many are tried
+_ALONG = np.linspace(0.2, 0.8, 5)[:, None]
 
 
 def without_specks(pieces: Components) -> Components:
@@ -32,22 +36,41 @@ def holes_of(mask: np.ndarray) -> Components:
     return gaps.only(areas >= _LEAST_HOLE)
 
 
-def bridges(pieces: Components, is_fragment: np.ndarray) -> np.ndarray:
-    """The flat indices of thin lines from each fragment to the nearest larger piece, if one is near."""
-    runs, areas, extents = pieces.runs, pieces.areas(), pieces.extents()
-    owner, ends = (
-        np.tile(pieces.owner, 2),
-        np.append(runs.start + 0.5, runs.stop - 0.5) + 1j * np.tile(runs.row + 0.5, 2),
-    )
+def bridges(
+    pieces: Components, is_fragment: np.ndarray, support: Callable[[np.ndarray], np.ndarray], widest_gap: float
+) -> np.ndarray:
+    """The flat indices of thin lines that tie fragments to larger pieces, each along the likeliest faint stalk.
+
+    `is_fragment` are log-odds. To them is added the mean `support` of a line's pixels, which go by flat index.
+    """
+    runs, areas, extents, width = pieces.runs, pieces.areas(), pieces.extents(), pieces.runs.shape[1]
+    owner, reach = np.tile(pieces.owner, 2), widest_gap * width
+    ends = np.append(runs.start + 0.5, runs.stop - 0.5) + 1j * np.tile(runs.row + 0.5, 2)
     lines = np.zeros(runs.shape, bool)
-    for fragment in np.flatnonzero(is_fragment).tolist():
+    for fragment in np.flatnonzero(is_fragment > -MOST_SUPPORT).tolist():
         own = ends[owner == fragment]
-        others = ends[(areas[owner] > areas[fragment]) & (np.abs(ends - own.mean()) < 1.5 * extents[fragment])]
-        if len(others):
-            own, others = (points[:: len(points) // _POINTS + 1] for points in (own, others))
-            distances = np.abs(own[:, None] - others)
-            first, second = np.divmod(distances.argmin(), len(others))
-            if distances.min() < _WIDEST_GAP * extents[fragment]:
-                start, end = ([point.real, point.imag] for point in (own[first], others[second]))
-                paint_line(lines, start, end, _BRIDGE_RADIUS, True)
+        others = ends[(areas[owner] > areas[fragment]) & (np.abs(ends - own.mean()) < extents[fragment] + reach)]
+        if not len(others):
+            continue
+        own, others = _nearest(own, others), _nearest(others, own)
+        gaps = np.abs(own[:, None] - others)
+        tried = np.argsort(gaps, None, kind="stable")[: min(_SHORTEST, np.count_nonzero(gaps < reach))]
+        if len(tried):
+            starts, stops = own[tried // len(others)], others[tried % len(others)]
+            places = starts + (stops - starts) * _ALONG
+            odds = support((places.imag.astype(np.intp) * width + places.real.astype(np.intp)).ravel()).reshape(
+                places.shape
+            )
+            best = (gaps.take(tried) * (0.3 + np.square(np.logaddexp(0, -odds)).mean(axis=0))).argmin()
+            if is_fragment[fragment] + odds[:, best].mean() > 0:
+                start, stop = ([point.real, point.imag] for point in (starts[best], stops[best]))
+                paint_line(lines, start, stop, _BRIDGE_RADIUS, True)
     return np.flatnonzero(lines)
+
+
+def _nearest(points: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Some of the third of `points` that lie nearest to `others`."""
+    points = points[:: len(points) // (12 * _POINTS) + 1]
+    distances = np.abs(points[:, None] - others[:: len(others) // _POINTS + 1]).min(axis=1)
+    near = points[np.argsort(distances, kind="stable")[: len(points) // 3 + 1]]
+    return near[:: len(near) // _POINTS + 1]

@@ -1,5 +1,6 @@
 """Outlines every leaf that lies on a surface: refinement, nomination, the cut, and a verdict on each piece."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -12,14 +13,19 @@ from leafseg_core.outline.coarse import Context
 from leafseg_core.outline.cut import cut
 from leafseg_core.outline.evidence import Evidence, Steps
 from leafseg_core.outline.frame import Frame
-from leafseg_core.outline.pieces import are_specks, bridges, holes_of, without_specks
+from leafseg_core.outline.intent import unlikeness
+from leafseg_core.outline.pieces import MOST_SUPPORT, are_specks, bridges, holes_of, without_specks
 from leafseg_core.outline.refine import FIRST, LAST, MIDDLE, SURE, UNIT, Step, quantise
 from leafseg_core.outline.result import Leaf
 from leafseg_core.outline.tracing import each_piece, trace_leaves, trace_piece
 
-_WORTH_A_LOOK = -2.0  # log-odds that a piece is several leaves
-_PART_ABOVE = 1.0  # the same, from the closer look
+_WORTH_A_LOOK = -5.5  # log-odds that a piece is several leaves
+_PART_ABOVE = 6.0  # the same, from the closer look
 _MOST_PARTINGS = 2  # a long chain may come apart in two goes
+_WIDEST_GAP = 0.08  # of the photo's long side, between the pieces of one leaf
+_FAINTEST_STALK = 0.2  # see `unlikeness`
+_SCRAP, _FRAGMENT = 0.5, 0.1  # of the usual area of the photo's sure leaves
+_MOST_CLINGING = 0.1  # of a nominee's rows, that end at a leaf; more is that leaf's shadow
 _MOST_CONTACT = 1.5  # with the frame, over the root of the area; more is the table, and not worth a mention
 
 
@@ -38,8 +44,8 @@ def outline_on_surface(frame: Frame, levels: list[np.ndarray], context: Context,
     evidence = Evidence(frame, levels, steps, context, log_odds, mask, pieces, None, set_aside, saw_everything)
     if not steps.verdicts:
         return evidence
-    evidence = judged(evidence, pieces)
-    return _joined(_sifted(_parted(evidence) if steps.parting else evidence))
+    evidence = _joined(_sifted(judged(evidence, pieces), _are_no_leaves))
+    return _sifted(_parted(evidence) if steps.parting else evidence, _are_scraps)
 
 
 def judged(evidence: Evidence, pieces: Components) -> Evidence:
@@ -76,9 +82,8 @@ def _settle_nominees(
     if not is_left.any():
         return (), nominees.are_all
     beside, runs = dilate(nominees.near_leaves), regions.runs
-    objects = regions.only(
-        is_left & (regions.total(beside[runs.row, runs.start] | beside[runs.row, runs.stop - 1]) == 0)
-    )
+    clinging = regions.total(beside[runs.row, runs.start] | beside[runs.row, runs.stop - 1])
+    objects = regions.only(is_left & (clinging < _MOST_CLINGING * np.bincount(regions.owner)))
     found = []
     for runs, depth in zip(each_piece(objects), objects.mean_at(nominees.contrast, 0.5).tolist(), strict=True):
         found.append(trace_piece(runs, lambda pixels, full=depth: nominees.contrast.take(pixels) / full, frame, 2))  # type: ignore[misc]
@@ -105,28 +110,40 @@ def _parted(evidence: Evidence) -> Evidence:
     return evidence
 
 
-def _sifted(evidence: Evidence) -> Evidence:
-    """With the pieces that are no leaf set aside."""
+def _are_no_leaves(verdicts: judge.Verdicts, _: np.ndarray) -> np.ndarray:
+    return verdicts.is_leaf < 0
+
+
+def _are_scraps(verdicts: judge.Verdicts, areas: np.ndarray) -> np.ndarray:
+    """Smaller than the sure leaves, and either a fragment or less likely a well-drawn leaf than no leaf."""
+    is_likely = verdicts.is_leaf > np.logaddexp(0, verdicts.is_misdrawn)
+    is_sure = is_likely & (verdicts.is_fragment < 0)
+    usual = np.sort(areas[is_sure])[np.count_nonzero(is_sure) // 2] if is_sure.any() else 0.1 * areas.max()
+    return ~is_sure & (areas < np.where(is_likely, _FRAGMENT, _SCRAP) * usual)
+
+
+def _sifted(evidence: Evidence, are_unwanted: Callable[[judge.Verdicts, np.ndarray], np.ndarray]) -> Evidence:
+    """With some pieces set aside."""
     pieces, verdicts = evidence.pieces, evidence.verdicts
-    if verdicts is None or (is_leaf := verdicts.is_leaf > 0).all():
+    if verdicts is None or (is_leaf := ~are_unwanted(verdicts, pieces.areas())).all():
         return evidence
     others = pieces.only(~is_leaf)
     set_aside = (*evidence.set_aside, *trace_leaves(others, evidence.log_odds, evidence.frame))
     is_other = others.runs.paint()
     evidence.log_odds[is_other], evidence.mask[is_other] = -SURE, False
     kept = judge.Verdicts(*(values[is_leaf] for values in vars(verdicts).values()))
-    return replace(evidence, pieces=pieces.only(is_leaf), verdicts=kept, set_aside=set_aside)
+    return replace(evidence, pieces=pieces.only(is_leaf), verdicts=kept if is_leaf.any() else None, set_aside=set_aside)
 
 
 def _joined(evidence: Evidence) -> Evidence:
     """With each fragment tied to its leaf, where a stalk was too faint to see."""
-    if (
-        evidence.verdicts is None
-        or evidence.pieces.count < 2
-        or not (is_fragment := evidence.verdicts.is_fragment > 0).any()
-    ):
+    if evidence.verdicts is None or evidence.pieces.count < 2:
         return evidence
-    lines = bridges(evidence.pieces, is_fragment)
+
+    def support(pixels: np.ndarray) -> np.ndarray:
+        return np.clip(10 * (unlikeness(evidence, pixels) - _FAINTEST_STALK), -MOST_SUPPORT, MOST_SUPPORT)
+
+    lines = bridges(evidence.pieces, evidence.verdicts.is_fragment, support, _WIDEST_GAP)
     return _with_pixels(evidence, lines[~evidence.mask.take(lines)], is_leaf=True) if len(lines) else evidence
 
 

@@ -61,7 +61,8 @@ class Windows:
         change, spill = np.array([[1], [-1]]) / np.maximum(rows_in_cell, 1), ends % 1
         size = self.regions.count * self.side * stride
         changes = np.bincount(np.append(cell, cell + 1), np.append(change * (1 - spill), change * spill), size)
-        return changes.reshape(-1, self.side, stride).cumsum(axis=2)[..., : self.side].clip(0, 1).astype(np.float32)
+        shares = changes.reshape(-1, self.side, stride).cumsum(axis=2)[..., : self.side].astype(np.float32)
+        return np.minimum(shares, 1) * (shares > 1e-6)  # the sums end a rounding error away from zero
 
     def background(self, context: Context) -> np.ndarray:
         """(N, 3, 1, 1): the background's colour at each window's middle."""

@@ -8,12 +8,13 @@ import torch
 from torch.nn import functional
 
 from leafseg_core.imaging.components import Components, find_components
+from leafseg_core.imaging.morphology import dilate
 from leafseg_core.models import Weights
 from leafseg_core.outline import judge, nomination
 from leafseg_core.outline.cut import cut
 from leafseg_core.outline.pieces import holes_of, without_specks
 from leafseg_core.outline.pyramid import planes
-from leafseg_core.outline.refine import Step
+from leafseg_core.outline.refine import SURE, Step
 from leafseg_core.outline.windows import Windows
 from leafseg_core.research.scenes.render import Scene
 from leafseg_core.research.scenes.rng import Rng
@@ -64,6 +65,7 @@ def settled_by_truth(
 
 def regions_in(rng: Rng, scene: Scene, step: Step, truth: list[np.ndarray], refiners: Weights) -> samples.Arrays | None:
     """Nominees, pieces and holes. Many wrong nominees pass, or the judge would learn that every piece is a leaf."""
+    step = _with_leaves_missed(rng, step, scene) if rng.chance(0.4) else step
     settled, nominees = settled_by_truth(rng, step, truth, rng.pick([0.03, 0.3, 0.6, 0.9]))
     step = settled if rng.chance(0.85) else step
     mask = cut(step.refined(refiners), step.levels[-1])
@@ -77,6 +79,20 @@ def regions_in(rng: Rng, scene: Scene, step: Step, truth: list[np.ndarray], refi
             no_maps = np.zeros((regions.count, 2, judge.SIDE, judge.SIDE))
             found.append(_samples(rng, inputs, no_maps, _where_trusted(true(regions, scene), regions, scene)))
     return {name: np.concatenate([each[name] for each in found]) for name in found[0]} if found else None
+
+
+def _with_leaves_missed(rng: Rng, step: Step, scene: Scene) -> Step:
+    """The first look seldom misses a leaf in these scenes, but does in photos. The judge must not just follow it."""
+    is_missed = rng.generator.random(int(scene.numbers.max()) + 1) < 0.4
+    is_missed[0] = False
+    gone = is_missed[scene.numbers].astype(np.float32)
+
+    def without(log_odds: np.ndarray, value: float) -> np.ndarray:
+        shares = cv2.resize(gone, log_odds.shape[::-1], interpolation=cv2.INTER_AREA)
+        return np.where(dilate(shares > 0), np.minimum(log_odds, value), log_odds)
+
+    context = replace(step.context, log_odds=without(step.context.log_odds, rng.between(-7, -1)))
+    return replace(step, context=context, log_odds=without(step.log_odds, -SURE))
 
 
 def _true_holes(holes: Components, scene: Scene) -> np.ndarray:
