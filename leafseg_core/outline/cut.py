@@ -8,7 +8,7 @@ from leafseg_core.outline.pyramid import green
 from leafseg_core.outline.refine import UNIT, unsettled
 
 _SMOOTHNESS = 0.35  # 1/λ of equation 2
-_RIDGE_GAIN = 1.5  # a needle finer than a pixel covers less than half of each, and must still hold together
+_RIDGE_GAIN = 2.4  # a needle finer than a pixel covers less than half of each, and must still hold together
 _SIGMA = 6.0
 _CUT_BUDGET = 400
 
@@ -18,7 +18,7 @@ def cut(log_odds: np.ndarray, pixels: np.ndarray) -> np.ndarray:
     height, width = log_odds.shape
     mask = log_odds > 0
     nodes, values = unsettled(log_odds)
-    nodes = nodes[np.abs(values) <= int(4 * _SMOOTHNESS * UNIT)]
+    nodes = nodes[(values <= int(4 * _SMOOTHNESS * UNIT)) & (values >= -int(max(4 * _SMOOTHNESS, _RIDGE_GAIN) * UNIT))]
     if not len(nodes):
         return mask
     row, column = np.divmod(nodes, width)

@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from leafseg_core.imaging.components import fill_holes
 from leafseg_core.imaging.morphology import dilate, erode
 from leafseg_core.research.scenes.painting import spread
 from leafseg_core.research.training.photos import store
@@ -32,6 +33,7 @@ class Library:
     """Cut-outs are RGBA. Any list may be empty: leaves and backgrounds are then drawn."""
 
     plain: list[LabelledPhoto]
+    holed: list[LabelledPhoto]  # those of them that were eaten
     drawn_masks: list[LabelledPhoto]  # on plain backgrounds too, with masks that owe nothing to leafseg
     one_leaf: list[LabelledPhoto]  # outdoors, with the main leaf's mask
     foliage: list[LabelledPhoto]  # outdoors, with the teacher's masks of some leaves or of none
@@ -53,6 +55,7 @@ def read_library(folder: Path, jobs: int = 1) -> Library:
         outdoors = pool.map(_in_its_own_light, photos["anywhere"] * 3 + photos["foliage"])
         return Library(
             plain=[photo for kind in _PLAIN[1:] for photo in photos[kind]],
+            holed=[photo for kind in _PLAIN[1:] for photo in photos[kind] if _is_holed(photo)],
             drawn_masks=photos["drawn"],
             one_leaf=photos["anywhere"],
             foliage=photos["foliage"],
@@ -67,6 +70,11 @@ def _read(path: Path) -> LabelledPhoto:
     rgb, labels = store.read_rgb(path), path.with_suffix(".png")
     found = store.read_grey(labels) if labels.exists() else np.zeros(rgb.shape[:2], np.uint8)
     return LabelledPhoto(rgb, found, is_compound(store.label_of(path)))
+
+
+def _is_holed(photo: LabelledPhoto) -> bool:
+    is_marked = photo.labels > 0
+    return not photo.is_compound and np.count_nonzero(fill_holes(is_marked) & ~is_marked) > 0.004 * is_marked.sum()
 
 
 def _under_white_light(photo: LabelledPhoto) -> np.ndarray | None:

@@ -24,7 +24,7 @@ def worn(rng: Rng, leaf: Sprite, has_gloss: bool = True) -> Sprite:
         glare = _add_glare(rng, colour, length)
     if is_broad and rng.chance(0.03):
         _add_sticker(rng, colour, alpha, length)
-    if is_broad and rng.chance(0.36):
+    if is_broad and rng.chance(0.42):
         alpha = _largest_piece(alpha * (1 - _holes(rng, alpha.shape, length)))
     if is_broad and rng.chance(0.07):  # cut with scissors
         along = rng.direction() * 2 * length
@@ -100,9 +100,16 @@ def _add_sticker(rng: Rng, colour: np.ndarray, alpha: np.ndarray, length: int) -
 
 
 def _holes(rng: Rng, shape: tuple[int, ...], length: int) -> np.ndarray:
-    widest = rng.pick([0.012, 0.025, 0.06, 0.16])
+    widest = rng.pick([0.012, 0.025, 0.06, 0.1, 0.16])
     radii = [max(0.9, length * rng.scale(widest / 4, widest)) for _ in range(rng.count(1, 1 + int(0.8 / widest)))]
-    return cover(shape, [rng.blob(rng.point(shape, 0.08), radius) for radius in radii])
+    if rng.chance(0.5):
+        return cover(shape, [rng.blob(rng.point(shape, 0.08), radius) for radius in radii])
+    # Insects eat angular holes side by side, and spare the veins between them.
+    places = [rng.point(shape, 0.15) for _ in range(rng.count(1, 4))]
+    rings = [rng.blob(rng.pick(places) + rng.generator.normal(0, widest * length, 2), radius) for radius in radii]
+    holes = cover(shape, [ring[:: rng.count(2, 7)] for ring in rings])
+    veins = [ribbon(arc(at, rng.direction() * length, 0.1), max(1, length * rng.scale(0.004, 0.02))) for at in places]
+    return holes * (1 - cover(shape, veins))
 
 
 def _largest_piece(alpha: np.ndarray) -> np.ndarray:

@@ -59,7 +59,9 @@ def train(job: Job, library: Library) -> tuple[Network, dict[str, float]]:
 def any_scene(rng: Rng, library: Library, shape: tuple[int, int]) -> Scene:
     """Leaves on a surface, synthetic or real."""
     kind = rng.between(0, 1)
-    photos = library.drawn_masks if kind < 0.1 else library.plain if kind < 0.28 else None
+    photos = (
+        library.drawn_masks if kind < 0.12 else library.plain if kind < 0.27 else library.holed if kind < 0.33 else None
+    )
     return real.varied(rng, rng.pick(photos), shape) if photos else laid_out(rng, library, shape)
 
 

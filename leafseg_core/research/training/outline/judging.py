@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from leafseg_core.imaging.components import Components, find_components
-from leafseg_core.imaging.morphology import dilate
+from leafseg_core.imaging.components import Components, fill_holes, find_components
+from leafseg_core.imaging.morphology import dilate, erode
 from leafseg_core.models import Weights
 from leafseg_core.outline import judge, nomination
 from leafseg_core.outline.cut import cut
@@ -66,6 +66,7 @@ def settled_by_truth(
 def regions_in(rng: Rng, scene: Scene, step: Step, truth: list[np.ndarray], refiners: Weights) -> samples.Arrays | None:
     """Nominees, pieces and holes. Many wrong nominees pass, or the judge would learn that every piece is a leaf."""
     step = _with_leaves_missed(rng, step, scene) if rng.chance(0.4) else step
+    step = _with_holes_missed(rng, step) if rng.chance(0.3) else step
     settled, nominees = settled_by_truth(rng, step, truth, rng.pick([0.03, 0.3, 0.6, 0.9]))
     step = settled if rng.chance(0.85) else step
     mask = cut(step.refined(refiners), step.levels[-1])
@@ -93,6 +94,14 @@ def _with_leaves_missed(rng: Rng, step: Step, scene: Scene) -> Step:
 
     context = replace(step.context, log_odds=without(step.context.log_odds, rng.between(-7, -1)))
     return replace(step, context=context, log_odds=without(step.log_odds, -SURE))
+
+
+def _with_holes_missed(rng: Rng, step: Step) -> Step:
+    def filled(log_odds: np.ndarray, value: float) -> np.ndarray:
+        return np.where(erode(fill_holes(log_odds > 0)), np.maximum(log_odds, value), log_odds)
+
+    context = replace(step.context, log_odds=filled(step.context.log_odds, rng.between(-1, 5)))
+    return replace(step, context=context, log_odds=filled(step.log_odds, SURE))
 
 
 def _true_holes(holes: Components, scene: Scene) -> np.ndarray:

@@ -15,6 +15,7 @@ from leafseg_core.research.training.photos import store
 
 # One photo in so many of each set is used.
 _UNLABELLED = {"clef-scan": 2, "clef-paper": 2, "field/train": 1, "pink": 3, "leafsnap-lab": 6, "soy": 2}
+_SCANS = ("clef-scan", "soy")
 SETS = (*_UNLABELLED, "outlines", "lesions")
 _SAME_PHOTO = 0.97  # the correlation of two thumbnails
 
@@ -33,6 +34,9 @@ def label_plain(data: Path, folder: Path) -> None:
             if len(found.leaves) == 1 and all(doubt.code == "leaf-cut-off" for doubt in found.warnings):
                 mask = found.mask
                 unknown = _painted_over(rgb, mask) | _maybe_stalk(rgb, mask) | (fill_holes(mask) & ~mask)
+                if name in _SCANS:  # they have no gloss, so what looks like paper is paper
+                    is_paper = _looks_like_paper(rgb, mask, 0.12)
+                    mask, unknown = mask & ~is_paper, unknown & ~is_paper
                 _write(store.stored_path(folder, name.split("/")[0], photo), rgb, mask, unknown, 82)
 
 
@@ -58,9 +62,12 @@ def _thumbnail(path: Path) -> np.ndarray:
 
 def _painted_over(rgb: np.ndarray, mask: np.ndarray) -> np.ndarray:
     """Where a mask holds the background's colour: a hole, or gloss."""
+    return dilate(erode(_looks_like_paper(rgb, mask, 0.2) & erode(mask, 2)), 3) & mask
+
+
+def _looks_like_paper(rgb: np.ndarray, mask: np.ndarray, tolerance: float) -> np.ndarray:
     paper = np.median(rgb[::4, ::4][~mask[::4, ::4]], axis=0)
-    looks_like_paper = cv2.inRange(rgb, 0.8 * paper, 1.2 * paper) > 0
-    return dilate(erode(looks_like_paper & erode(mask, 2)), 3) & mask
+    return cv2.inRange(rgb, (1 - tolerance) * paper, (1 + tolerance) * paper) > 0
 
 
 def _maybe_stalk(rgb: np.ndarray, mask: np.ndarray) -> np.ndarray:
