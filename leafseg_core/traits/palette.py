@@ -39,10 +39,10 @@ class Palette:
 
     def corrected(self, colours: np.ndarray, is_lesion: np.ndarray) -> np.ndarray:
         """For (N, 3) colours, whether each is diseased. With one kind taught, `is_lesion` supplies the other."""
-        healthy = self.healthy or _typical(colours[~is_lesion], MOST_COLOURS)
-        diseased = self.diseased or _typical(colours[is_lesion], MOST_COLOURS)
+        healthy = self.healthy or _unlike(_typical(colours[~is_lesion], MOST_COLOURS), self.diseased)
+        diseased = self.diseased or _unlike(_typical(colours[is_lesion], MOST_COLOURS), self.healthy)
         if not (healthy and diseased):
-            return is_lesion
+            return np.full_like(is_lesion, not healthy)
         # Few colours differ by more than two bits, so each is judged once.
         codes = (colours.astype(np.intp) >> 2) @ (1 << 12, 1 << 6, 1)
         _, first, inverse = np.unique(codes, return_index=True, return_inverse=True)
@@ -76,8 +76,18 @@ def _typical(pixels: np.ndarray, count: int) -> tuple[Colour, ...]:
     return tuple((red, green, blue) for red, green, blue in np.rint(chosen).astype(int).tolist())
 
 
+def _unlike(supplied: tuple[Colour, ...], taught: Sequence[Colour]) -> tuple[Colour, ...]:
+    """What the user taught outranks what the network says of the same colour."""
+    likeness = _likeness(np.reshape(supplied, (-1, 3)), taught).max(axis=1)
+    return tuple(colour for colour, most in zip(supplied, likeness, strict=True) if most < 0.3)
+
+
 def _density(colours: np.ndarray, samples: Sequence[Colour]) -> np.ndarray:
     """A kernel density with long tails, so that a colour far from both kinds goes to the nearer."""
+    return np.mean(np.square(np.square(_likeness(colours, samples))), axis=1)
+
+
+def _likeness(colours: np.ndarray, samples: Sequence[Colour]) -> np.ndarray:
+    """For each pair: 1 if they are the same, and a half at `ALIKE_WITHIN`."""
     ours, theirs = (lab(each) * _WEIGHTS / ALIKE_WITHIN for each in (colours, np.array(samples)))
-    kernel = 1 / (1 + sum((ours[:, axis, None] - theirs[:, axis]) ** 2 for axis in range(3)))
-    return np.mean(np.square(np.square(kernel)), axis=1)
+    return 1 / (1 + np.square(ours[:, None] - theirs).sum(axis=2))

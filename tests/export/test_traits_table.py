@@ -24,7 +24,7 @@ def test_without_a_scale_centimetres_are_empty_and_pixels_filled():
     cells = traits_json(measured(LEAF, scale=None))
     assert {cells[column.name] for column in COLUMNS if "cm" in column.unit} == {None}
     empty = [column.name for column in COLUMNS if column.unit in ("px", "px²") and cells[column.name] is None]
-    assert empty == ["margin_estimate_px"]
+    assert empty == []
 
 
 def test_the_scale_is_exported_with_its_origin_and_a_bar_of_the_stated_length():

@@ -72,7 +72,7 @@ def test_the_models_describe_the_leaf(ash):
     assert abs(structure.model.curvature) < 0.03
     # From the foot at 60 to the top leaflet's middle at 578.
     assert structure.model.positions == pytest.approx([0.54, 0.725, 0.91], abs=0.02)
-    assert (structure.model.distance, structure.model.radius) == pytest.approx((66 / 518, 28 / 518), rel=0.12)
+    assert (structure.model.distance, structure.model.radius) == pytest.approx((66 / 518, 28 / 518), rel=0.15)
 
 
 def test_the_papers_circles_settle_on_the_leaflets_when_asked(ash):

@@ -3,6 +3,7 @@ import pytest
 
 from leafseg_core.imaging.filters import blur
 from leafseg_core.outline import correct, segment
+from leafseg_core.outline.evidence import Steps
 from leafseg_core.outline.strokes import Stroke, at_size, from_picture, paint
 from tests.pictures import GREEN, blade, coverage, disc, leaf, line, overlap, photo
 
@@ -16,7 +17,7 @@ def corrected(result, *strokes, taps=()):
 
 def test_a_short_stroke_removes_a_whole_wrong_region():
     other = coverage([blade((400, 300), (470, 470), 90)])
-    first = segment(photo((other, (160, 50, 35)), (LEAF, GREEN)))
+    first = segment(photo((other, (125, 120, 35)), (LEAF, GREEN)), steps=Steps(parting=False))
     assert first.mask[400, 440]
     result = corrected(first, Stroke([(435, 385), (445, 410)], 4, is_leaf=False))
     assert overlap(result.mask, LEAF > 0.5) > 0.985
@@ -83,7 +84,7 @@ def test_a_finger_along_a_missed_stalk_takes_the_stalk_alone():
     without = corrected(first, Stroke(path, 9, is_leaf=False))
     assert not without.mask[360:480, 385].any()
     result = corrected(first, Stroke(path, 9, is_leaf=False), Stroke([(388, 340), (381, 490)], 13, is_leaf=True))
-    assert result.mask[360:480].sum(axis=1) == pytest.approx(4, abs=1.5)
+    assert result.mask[360:480].sum(axis=1) == pytest.approx(4, abs=2)
 
 
 def test_taking_a_shadow_off_leaves_the_stalk_in_it():

@@ -1,5 +1,7 @@
 """The recipes' labels are right, and each recipe runs from photos to a model."""
 
+import shutil
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -68,6 +70,7 @@ def test_the_outline_network_is_rebuilt(tmp_path):
     (tmp_path / "leaflets" / "truth.csv").write_text("file,leaflets,arrangement\na.png,1,simple\nb.png,1,simple\n")
     (tmp_path / "anywhere").mkdir()
     (tmp_path / "anywhere" / "truth.csv").write_text("file,label,plant\n")
+    shutil.copy(INSTALLED / reading.MODEL, tmp_path)
     leaflets.build(job("leaflets", tmp_path))
     assert shapes(tmp_path / reading.MODEL) == shapes(INSTALLED / reading.MODEL)
     assert read_record(tmp_path / reading.MODEL)["outlines"] == 2

@@ -1,5 +1,6 @@
 """NumPy must compute what PyTorch trained, for every network that ships."""
 
+from functools import partial
 from pkgutil import resolve_name
 
 import numpy as np
@@ -21,7 +22,7 @@ NETWORKS = {
     "leaflets.reading:NETWORK": [(48, 1, 128)],
     "traits.lesion_network:architecture": [(3, 32, 48), (1, 32, 48)],
     "species.network:embedder": [(2, 64, 96)],
-    "species.foliage:CLASSIFIER": [(3, 64, 64)],
+    "species.network:foliage_classifier": [(3, 64, 64)],
 }
 
 
@@ -33,6 +34,8 @@ def each(outputs):
 def test_numpy_computes_what_pytorch_trained(name):
     torch.manual_seed(0)
     architecture = resolve_name(f"leafseg_core.{name}")
+    if name.endswith("classifier"):
+        architecture = partial(architecture, classes=5)
     network = Network(architecture, *NETWORKS[name])
     inputs = [torch.randn(3, *shape, device=DEVICE) for shape in NETWORKS[name]]
     for layer in network.modules():

@@ -26,7 +26,7 @@ def test_lesions_are_counted_sized_and_told_dead_from_yellowed():
         assert lesion.centre == approx(centre, abs=2)
         assert lesion.area.px == approx(np.pi * radius**2, rel=0.3)
         assert lesion.area.cm == approx(lesion.area.px / traits.px_per_cm**2)
-        assert lesion.dead_share == approx(colour == BROWN, abs=0.2)
+        assert lesion.dead_share == approx(float(colour == BROWN), abs=0.2)
     assert sum(lesion.area.px for lesion in traits.disease.lesions) == approx(
         traits.severity.total / 100 * traits.area.px, rel=0.02
     )

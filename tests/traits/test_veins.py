@@ -8,7 +8,7 @@ from leafseg_core.analysis import Edits, advance
 from leafseg_core.imaging.photo import as_photo
 from tests import pictures
 from tests.traits.shapes import ellipse, mirrored, points
-from tests.traits.test_words import oak, star
+from tests.traits.test_words import oak
 
 PALE = (120, 165, 85)
 
@@ -43,8 +43,12 @@ def test_a_bent_midrib_is_followed():
 
 def test_lobes_are_palmate_or_pinnate_by_their_veins():
     base, stalk = 200 + 262j, pictures.line((70, 262), (215, 262), 5)
-    tips = 0.75 * np.array([560, 380 + 280j, 380 - 280j, 40 + 280j, 40 - 280j])
-    maple = traits_of([points(mirrored(star()) * 0.75 + base), stalk], [(base, base + tip, 3) for tip in tips])
+    corners = np.array([0, -50 + 70j, -10 + 200j, 90 + 125j, 240 + 230j, 225 + 85j, 370])
+    tips = np.array([370, 240 + 230j, 240 - 230j, -10 + 200j, -10 - 200j])
+    maple = traits_of(
+        [points(np.concatenate([corners, corners[-2:0:-1].conj()]) + base), stalk],
+        [(base, base + tip, 3) for tip in tips],
+    )
     assert (maple.venation, maple.words.shape) == ("palmate", "palmately lobed")
     ends = np.array([vein[-1] for vein in maple.veins]) @ (1, 1j)
     assert np.sort(np.angle(ends - base)) == approx(np.sort(np.angle(tips)), abs=0.1)
