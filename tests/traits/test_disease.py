@@ -61,7 +61,8 @@ def test_a_palette_finds_what_the_network_would_not():
 
 
 def test_one_kind_of_tissue_can_be_taught_alone():
-    (lesion,) = traits_of(spotted(), Palette(healthy=(YELLOW, pictures.GREEN))).disease.lesions
+    lesion, *blends = traits_of(spotted(), Palette(healthy=(YELLOW, pictures.GREEN))).disease.lesions
+    assert sum(each.area.px for each in blends) < 0.25 * np.pi * SPOTS[1][1] ** 2  # the yellow spot's rim
     assert lesion.centre == approx(SPOTS[0][0], abs=2)
     bluish = (50, 110, 95)
     assert traits_of(spotted([*SPOTS, ((400, 290), 12, bluish)]), Palette(diseased=(bluish,))).severity.count == 3

@@ -41,10 +41,11 @@ def test_a_bent_midrib_is_followed():
     assert traits.midrib_length.px == approx(np.abs(np.diff(midrib)).sum(), rel=0.02)
 
 
-def test_lobes_are_palmate_or_pinnate_by_their_veins():
+def test_palmate_lobes_get_their_main_veins_and_pinnate_ones_a_midrib():
     base, stalk = 200 + 262j, pictures.line((70, 262), (215, 262), 5)
-    corners = np.array([0, -50 + 70j, -10 + 200j, 90 + 125j, 240 + 230j, 225 + 85j, 370])
-    tips = np.array([370, 240 + 230j, 240 - 230j, -10 + 200j, -10 - 200j])
+    corners = np.array([0, -45 + 50j, -50 + 130j, -15 + 210j, 50 + 180j, 100 + 140j, 160 + 200j, 255 + 225j])
+    corners = np.append(corners, [245 + 145j, 215 + 90j, 290 + 70j, 370])
+    tips = np.array([370, 255 + 225j, 255 - 225j, -15 + 210j, -15 - 210j])
     maple = traits_of(
         [points(np.concatenate([corners, corners[-2:0:-1].conj()]) + base), stalk],
         [(base, base + tip, 3) for tip in tips],
