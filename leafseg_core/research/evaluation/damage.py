@@ -27,7 +27,7 @@ LEFT_OUT = "mean error on a crop left out of training"
 def eaten_figures(data: Path, jobs: int) -> Iterator[Table]:
     rows: Rows = []
     for name in ("soy", "bitten"):
-        truth = read_truth(data / name)
+        truth = read_truth(data / name)[1::2] if name == "soy" else read_truth(data / name)  # the outline saw the rest
         found = np.array(for_each(_read, [data / name / "photos" / row["file"] for row in truth], jobs))
         true, kinds = _column(truth, "eaten_percent")
         for kind in np.unique(kinds):

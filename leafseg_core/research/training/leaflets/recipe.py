@@ -14,7 +14,7 @@ from leafseg_core.research.training.leaflets.learning import learn
 from leafseg_core.research.training.leaflets.specimens import BY_SPECIES, list_sources, read_specimen
 
 SETS = (*BY_SPECIES, "leaflets", "anywhere")
-STEPS, BATCH = 16_000, 32
+STEPS, BATCH = 7000, 256
 
 
 def build(job: Job) -> None:
@@ -24,7 +24,12 @@ def build(job: Job) -> None:
         cached.write_bytes(pickle.dumps([specimen for specimen in found if specimen]))
     specimens = pickle.loads(cached.read_bytes())
     network, steps = learn(
-        specimens, read_arrays(job.out / reading.MODEL), job.scaled(STEPS), BATCH, job.jobs, job.seconds
+        specimens,
+        read_arrays(job.out / reading.MODEL),
+        job.scaled(STEPS),
+        max(job.scaled(BATCH), 32),
+        job.jobs,
+        job.seconds,
     )
     job.save(reading.MODEL, network.export(), SETS, {}, steps=steps, outlines=len(specimens))
     if not job.is_unlisted:

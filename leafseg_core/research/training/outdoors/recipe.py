@@ -24,7 +24,7 @@ from leafseg_core.research.training.outline.full_size import cached_scene
 from leafseg_core.research.training.photos.recipe import SETS
 from leafseg_core.research.training.photos.store import photos_folder
 
-_VIEWS, _STEPS, _BATCH = 18_000, 11_000, 16
+_VIEWS, _STEPS, _BATCH = 44_000, 5000, 96
 _REFINER_SCENES = 900
 
 

@@ -29,7 +29,7 @@ _SHAPES = {
     (224, 224): 0.7,
     (96, 288): 0.3,
 }
-_SCENES, _STEPS, _BATCH = 40_000, 30_000, 16
+_SCENES, _STEPS, _BATCH = 50_000, 30_000, 96
 
 
 def train(job: Job, library: Library) -> tuple[Network, dict[str, float]]:

@@ -22,7 +22,7 @@ from leafseg_core.research.training.network import Network
 from leafseg_core.research.training.photos.recipe import SETS
 from leafseg_core.research.training.photos.store import photos_folder
 
-_SCENES, _STEPS, _BATCH = 9000, 9000, 24
+_SCENES, _STEPS, _BATCH = 24_000, 12_000, 128
 _SHAPE = (256, 288)
 _SEAM_REACH = 2  # cells
 
