@@ -18,7 +18,7 @@ from leafseg_core.outline.windows import Windows
 
 UNLIKE_ABOVE, _LIKE_BELOW, _EDGE = 0.33, 0.36, 0.5  # see `contrast`
 LEAST_AREA = 2.5e-5  # of the photo, for a nominee outside the leaves: 1.5 mm² of an A4 page
-_LEAST_HOLE = 5e-6  # the same inside them: a hole of 0.6 mm
+LEAST_HOLE = 5e-6  # the same inside them: a hole of 0.6 mm
 _LEAST_PIXELS = 4
 _PIXELS_PER_NOMINEE = 700  # bounds the time on a picture of noise; the largest nominees come first
 _BLACK_LEVEL = 20
@@ -71,7 +71,7 @@ def nominate(pixels: np.ndarray, level: int, context: Context, mask: np.ndarray)
     regions = find_components(((unlike > UNLIKE_ABOVE) & ~near_leaves) | ((unlike < _LIKE_BELOW) & erode(mask)))
     areas = regions.areas()
     is_inside = regions.total(mask[regions.runs.row, regions.runs.start]) > 0
-    is_kept = areas >= np.maximum(np.where(is_inside, _LEAST_HOLE, LEAST_AREA) * mask.size, _LEAST_PIXELS)
+    is_kept = areas >= np.maximum(np.where(is_inside, LEAST_HOLE, LEAST_AREA) * mask.size, _LEAST_PIXELS)
     most = mask.size // _PIXELS_PER_NOMINEE
     are_all = bool(np.count_nonzero(is_kept & ~is_inside) <= most)
     is_kept[np.argsort(-areas * is_kept, kind="stable")[most:]] = False

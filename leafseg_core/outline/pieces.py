@@ -11,7 +11,7 @@ from leafseg_core.outline.strokes import paint_line
 LEAST_EXTENT = 0.009  # of the photo's long side: 2.7 mm on an A4 page
 _LEAST_PIXELS, _LEAST_HOLE = 12, 3
 _PIXELS_PER_HOLE = 3000  # bounds the time on a picture of noise
-MOST_SUPPORT = 3.0  # log-odds
+MOST_SUPPORT = 2.0  # log-odds
 _BRIDGE_RADIUS = 0.75
 _POINTS = 120  # on each side of a gap, among which the best two are sought
 _SHORTEST = 800  # of the lines between those, so many are tried
@@ -41,7 +41,7 @@ def bridges(
 ) -> np.ndarray:
     """The flat indices of thin lines that tie fragments to larger pieces, each along the likeliest faint stalk.
 
-    `is_fragment` are log-odds. To them is added the mean `support` of a line's pixels, which go by flat index.
+    `is_fragment` are log-odds. To them is added the least `support` of a line's pixels, which go by flat index.
     """
     runs, areas, extents, width = pieces.runs, pieces.areas(), pieces.extents(), pieces.runs.shape[1]
     owner, reach = np.tile(pieces.owner, 2), widest_gap * width
@@ -62,7 +62,7 @@ def bridges(
                 places.shape
             )
             best = (gaps.take(tried) * (0.3 + np.square(np.logaddexp(0, -odds)).mean(axis=0))).argmin()
-            if is_fragment[fragment] + odds[:, best].mean() > 0:
+            if is_fragment[fragment] + odds[:, best].min() > 0:
                 start, stop = ([point.real, point.imag] for point in (starts[best], stops[best]))
                 paint_line(lines, start, stop, _BRIDGE_RADIUS, True)
     return np.flatnonzero(lines)

@@ -15,16 +15,20 @@ from leafseg_core.outline.evidence import Evidence, Steps
 from leafseg_core.outline.frame import Frame
 from leafseg_core.outline.intent import unlikeness
 from leafseg_core.outline.pieces import MOST_SUPPORT, are_specks, bridges, holes_of, without_specks
+from leafseg_core.outline.pyramid import green
 from leafseg_core.outline.refine import FIRST, LAST, MIDDLE, SURE, UNIT, Step, quantise
 from leafseg_core.outline.result import Leaf
 from leafseg_core.outline.tracing import each_piece, trace_leaves, trace_piece
 
-_WORTH_A_LOOK = -5.5  # log-odds that a piece is several leaves
+_WORTH_A_LOOK = -6.5  # log-odds that a piece is several leaves
 _PART_ABOVE = 6.0  # the same, from the closer look
 _MOST_PARTINGS = 2  # a long chain may come apart in two goes
 _WIDEST_GAP = 0.08  # of the photo's long side, between the pieces of one leaf
-_FAINTEST_STALK = 0.2  # see `unlikeness`
+_THIN = 0.006  # of the same
+_FAINTEST_STALK = 0.18  # see `unlikeness`
 _SCRAP, _FRAGMENT = 0.5, 0.1  # of the usual area of the photo's sure leaves
+_FEWEST_HOLE_PIXELS = 10
+_DEEPEST_SHADE = 0.3  # of the background's light; a hole that is darker than this, and than the leaf, is a stain
 _MOST_CLINGING = 0.1  # of a nominee's rows, that end at a leaf; more is that leaf's shadow
 _MOST_CONTACT = 1.5  # with the frame, over the root of the area; more is the table, and not worth a mention
 
@@ -38,12 +42,12 @@ def outline_on_surface(frame: Frame, levels: list[np.ndarray], context: Context,
         step = Step(number, levels, context, log_odds, LAST if is_last else MIDDLE if number else FIRST)
         log_odds = step.refined(load_weights(refine.MODEL)) if steps.refinement else step.enlarged()
     mask = cut(log_odds, levels[-1]) if steps.graph_cut else log_odds > 0
-    if steps.verdicts:
-        _fill_false_holes(mask, log_odds, levels, context)
     pieces = without_specks(find_components(mask))
     evidence = Evidence(frame, levels, steps, context, log_odds, mask, pieces, None, set_aside, saw_everything)
     if not steps.verdicts:
         return evidence
+    if _fill_false_holes(evidence):
+        pieces = without_specks(find_components(mask))
     evidence = _joined(_sifted(judged(evidence, pieces), _are_no_leaves))
     return _sifted(_parted(evidence) if steps.parting else evidence, _are_scraps)
 
@@ -59,11 +63,20 @@ def _verdicts(regions: Components, mask: np.ndarray, levels: list[np.ndarray], c
     return judge.verdicts(inputs, load_weights(judge.MODEL))
 
 
-def _fill_false_holes(mask: np.ndarray, log_odds: np.ndarray, levels: list[np.ndarray], context: Context) -> None:
-    """Gloss, lesions and stickers. The arrays change in place."""
-    if (holes := holes_of(mask)).count:
-        _, rows, columns = holes.pixels(_verdicts(holes, mask, levels, context).is_leaf > 0)
-        mask[rows, columns], log_odds[rows, columns] = True, SURE - 1
+def _fill_false_holes(evidence: Evidence) -> bool:
+    """Gloss, lesions, ink and stickers. The arrays change in place; returns whether they did."""
+    mask = evidence.mask
+    if not (holes := holes_of(mask)).count:
+        return False
+    owner, rows, columns = holes.pixels()
+    leaf, background = (each[1].mean() for each in (evidence.context.leaf_colour, evidence.context.background_colour))
+    level = np.bincount(owner, green(evidence.levels[-1][rows, columns])) / holes.areas()
+    is_false = _verdicts(holes, mask, evidence.levels, evidence.context).is_leaf > 0
+    is_false |= level < min(leaf, _DEEPEST_SHADE * background)
+    is_false |= holes.areas() < max(_FEWEST_HOLE_PIXELS, nomination.LEAST_HOLE * mask.size)
+    filled = rows[is_false[owner]], columns[is_false[owner]]
+    mask[filled], evidence.log_odds[filled] = True, SURE - 1
+    return bool(is_false.any())
 
 
 def _settle_nominees(
@@ -135,16 +148,22 @@ def _sifted(evidence: Evidence, are_unwanted: Callable[[judge.Verdicts, np.ndarr
     return replace(evidence, pieces=pieces.only(is_leaf), verdicts=kept if is_leaf.any() else None, set_aside=set_aside)
 
 
-def _joined(evidence: Evidence) -> Evidence:
+def _joined(evidence: Evidence, rounds: int = 3) -> Evidence:
     """With each fragment tied to its leaf, where a stalk was too faint to see."""
-    if evidence.verdicts is None or evidence.pieces.count < 2:
+    if evidence.verdicts is None or evidence.pieces.count < 2 or not rounds:
         return evidence
 
     def support(pixels: np.ndarray) -> np.ndarray:
-        return np.clip(10 * (unlikeness(evidence, pixels) - _FAINTEST_STALK), -MOST_SUPPORT, MOST_SUPPORT)
+        return np.minimum(30 * (unlikeness(evidence, pixels) - _FAINTEST_STALK), MOST_SUPPORT)
 
-    lines = bridges(evidence.pieces, evidence.verdicts.is_fragment, support, _WIDEST_GAP)
-    return _with_pixels(evidence, lines[~evidence.mask.take(lines)], is_leaf=True) if len(lines) else evidence
+    # Half a needle looks just like a whole one, so there the colours alone must decide.
+    is_thin = evidence.pieces.areas() < _THIN * evidence.mask.shape[1] * evidence.pieces.extents()
+    is_fragment = np.where(is_thin, np.maximum(evidence.verdicts.is_fragment, 0), evidence.verdicts.is_fragment)
+    lines = bridges(evidence.pieces, is_fragment, support, _WIDEST_GAP)
+    if not len(lines):
+        return evidence
+    # Two fragments may have been tied only to each other.
+    return _joined(_with_pixels(evidence, lines[~evidence.mask.take(lines)], is_leaf=True), rounds - 1)
 
 
 def _with_pixels(evidence: Evidence, pixels: np.ndarray, is_leaf: bool) -> Evidence:

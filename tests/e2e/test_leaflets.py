@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.e2e.driving import choose, drag_on_photo, is_outlined, offer, open_tab, settled, tap_photo
+from tests.e2e.driving import choose, is_outlined, offer, open_tab, settled, tap_photo
 from tests.leaflets import compound_pictures as drawn
 
 LEAFLETS = drawn.pinnate()
@@ -45,12 +45,9 @@ def test_leaflets_are_numbered_corrected_and_replayed(app):
     expect_leaflets(app, 5)
 
 
-def test_a_leaf_among_foliage_is_found_from_strokes(app):
+def test_a_leaf_among_foliage_is_found_with_no_touch(app):
     offer(app, drawn.among_foliage(drawn.coverage(LEAFLETS)))
-    expect(app.get_by_text("Draw over the leaf. Two fingers zoom.")).to_be_visible()
-    for base, apex, _ in LEAFLETS[2:5]:
-        settled(app)
-        drag_on_photo(app, [0.7 * base + 0.3 * apex, 0.3 * base + 0.7 * apex])
+    expect(app.get_by_text("Tap the leaf that you mean")).to_be_visible()
     settled(app)
     assert is_outlined(app, *drawn.middle(LEAFLETS[0]))
     open_tab(app, "leaflets")

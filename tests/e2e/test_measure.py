@@ -155,7 +155,7 @@ def test_disease_is_found_and_taught_once_for_later_photos(app):
 
     app.get_by_role("button", name="Teach healthy").click()
     tap_photo(app, *SPOTS[0][0])
-    expect(app.get_by_text("Each lesion (1)")).to_be_visible()
+    assert figure(app, "Diseased, as taught") < 0.6 * found
 
     app.reload()
     show(app, spotted()[:, ::-1].copy(), "second.png")

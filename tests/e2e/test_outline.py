@@ -1,7 +1,6 @@
 """Photo in, outline out, and corrections by touch."""
 
 import base64
-import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -150,13 +149,11 @@ def test_a_stroke_by_keyboard(app):
     assert (is_outlined(app, 350, 230), is_outlined(app, 300, 270)) == (False, True)
 
 
-def test_with_no_sheet_the_page_asks_for_strokes(app):
+def test_with_no_sheet_the_leaf_is_outlined_all_the_same(app):
     stones = pictures.noise((21, 28, 3)).repeat(25, 0).repeat(25, 1) * 25 + (130, 110, 100)
     stones *= 1 + 0.55 * pictures.noise((75, 100, 1)).repeat(7, 0).repeat(7, 1)
     offer(app, (stones + (pictures.GREEN - stones) * LEAF[..., None]).astype(np.uint8))
-    expect(app.get_by_role("button", name="Leaf", exact=True)).to_have_attribute("aria-pressed", "true")
-    expect(app.locator(".hint")).to_have_text(re.compile("Draw over the leaf"))
-    drag_on_photo(app, [(280, 275), (480, 235)])
+    settled(app)
     assert pictures.overlap(saved_mask(app), LEAF > 0.5) > 0.9
 
 

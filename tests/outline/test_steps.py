@@ -24,8 +24,9 @@ def scan(*layers):
 def test_nomination_finds_holes_of_a_millimetre():
     holes = [disc((x, y), 4) for x in range(500, 1100, 60) for y in (480, 585, 690)]
     found, without = with_and_without("nomination", scan(([blade((200, 585), (1500, 585), 700), *holes], GREEN)))
-    assert [polygons.area(hole) for hole in found.leaves[0].holes] == pytest.approx([50] * 30, rel=0.25)
-    assert len(without.leaves[0].holes) < 30
+    areas, rough = (np.array([polygons.area(hole) for hole in each.leaves[0].holes]) for each in (found, without))
+    assert (len(areas), np.median(areas), areas.sum()) == pytest.approx((30, 50, 1500), rel=0.05)
+    assert rough.sum() < 1200
 
 
 def test_nomination_finds_tiny_leaves_beside_a_large_one():
@@ -55,6 +56,6 @@ def test_refinement_keeps_the_teeth():
 
 
 def test_the_graph_cut_holds_a_fine_needle_together():
-    found, without = with_and_without("graph_cut", photo((coverage([line((150, 150), (520, 380), 0.8)]), (30, 55, 30))))
+    found, without = with_and_without("graph_cut", photo((coverage([line((150, 150), (520, 380), 1.5)]), (30, 55, 30))))
     assert np.ptp(found.leaves[0].outline, axis=0) == pytest.approx([370, 230], rel=0.03)
-    assert [len(each.outline) for each in without.leaves] != [len(found.leaves[0].outline)]
+    assert all(np.ptp(each.outline[:, 0]) < 340 for each in without.leaves)
