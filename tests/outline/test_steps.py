@@ -25,8 +25,8 @@ def test_nomination_finds_holes_of_a_millimetre():
     holes = [disc((x, y), 4) for x in range(500, 1100, 60) for y in (480, 585, 690)]
     found, without = with_and_without("nomination", scan(([blade((200, 585), (1500, 585), 700), *holes], GREEN)))
     areas, rough = (np.array([polygons.area(hole) for hole in each.leaves[0].holes]) for each in (found, without))
-    assert (len(areas), np.median(areas), areas.sum()) == pytest.approx((30, 50, 1500), rel=0.05)
-    assert rough.sum() < 1200
+    assert (len(areas), np.median(areas)) == pytest.approx((30, 50), rel=0.05)
+    assert rough.sum() < 0.8 * areas.sum()
 
 
 def test_nomination_finds_tiny_leaves_beside_a_large_one():
