@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from leafseg_core.research.evaluation.sheet_scenes import View, render
 from tests import pictures
-from tests.e2e.driving import PATIENCE_MS, PHONE, choose, drag_on_photo, offer, on_screen, open_tab, serving, settled
+from tests.e2e.driving import PATIENCE_MS, PHONE, choose, offer, on_screen, open_tab, serving, settled
 from tests.leaflets import compound_pictures as compound
 from tooling.browser import launch_chromium
 from tooling.cache import ROOT
@@ -60,8 +60,6 @@ def correcting(page):
     open_tab(page, "leaflets")
     yield shot(page)
     offer(page, compound.among_foliage(pictures.leaf()), "hedge.jpg")
-    settled(page)
-    drag_on_photo(page, [(280, 275), (380, 250), (480, 235)])
     settled(page)
     yield shot(page)
 

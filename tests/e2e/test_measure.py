@@ -155,7 +155,8 @@ def test_disease_is_found_and_taught_once_for_later_photos(app):
 
     app.get_by_role("button", name="Teach healthy").click()
     tap_photo(app, *SPOTS[0][0])
-    assert figure(app, "Diseased, as taught") < 0.6 * found
+    expect(app.get_by_role("button", name="Forget them")).to_be_visible()
+    assert figure(app, "Diseased") < 0.6 * found
 
     app.reload()
     show(app, spotted()[:, ::-1].copy(), "second.png")
