@@ -13,13 +13,14 @@ from leafseg_core.outline.cut import cut
 from leafseg_core.outline.evidence import Evidence, Steps
 from leafseg_core.outline.frame import Frame
 from leafseg_core.outline.main_leaf import Look
-from leafseg_core.outline.pieces import bridges, without_specks
+from leafseg_core.outline.pieces import bridges, holes_of, without_specks
 from leafseg_core.outline.refine import FIRST_OUTDOORS, LATER_OUTDOORS, SURE, UNIT, Step, quantise
 from leafseg_core.outline.strokes import Mark
 
 REFINE_MODEL = "outline-outdoors-refine.npz"
 _LEAST_PEAK = 2.0  # log-odds; where nothing is as likely, the likeliest is still outlined, and doubted
 _LEAST_PART = 0.01  # of the main piece: a leaflet whose stalk is unseen
+_LEAST_HOLE = 0.002  # of the leaf; against foliage a smaller one cannot be told from a spot
 _WIDEST_GAP = 0.18  # of the photo's long side
 _SHARPENING = 2  # leaves a narrower band in doubt, where the refiners would else follow the leaf's own texture
 
@@ -39,6 +40,9 @@ def outline_main_leaf(frame: Frame, levels: list[np.ndarray], marks: list[Mark],
             break
         step = replace(step, number=step.number + 1, log_odds=log_odds, refiner=LATER_OUTDOORS)
     mask = cut(log_odds, levels[-1]) if steps.graph_cut else log_odds > 0
+    holes = holes_of(mask)
+    _, rows, columns = holes.pixels(holes.areas() < _LEAST_HOLE * np.count_nonzero(mask))
+    mask[rows, columns], log_odds[rows, columns] = True, SURE - 1
     pieces = _as_one_leaf(mask, log_odds, last, levels)
     return Evidence(frame, levels, steps, step.context, log_odds, pieces.runs.paint(), pieces, uncertainty=uncertainty)
 
