@@ -18,7 +18,7 @@ from leafseg_core.outline.strokes import Mark
 from leafseg_core.outline.tracing import trace_leaves
 
 _LEAST_REMNANT = 0.1  # of the largest part that a stroke leaves of one leaf; less is set aside
-_TAP_RADIUS = 0.005  # of the photo's long side
+_TAP_RADIUS, _CLOSE = 0.005, 0.02  # of the photo's long side
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,9 @@ def _same(one: Mark, other: Mark) -> bool:
 def _started(first: Evidence, marks: list[Mark], taps: tuple[tuple[float, ...], ...]) -> Evidence:
     """Outdoors, the last tap or else a first stroke of leaf says which leaf is meant. On a surface, a tap adds one."""
     if first.is_outdoors:
-        prompt = _tap_marks(first, taps[-1:]) or [mark for mark in marks[:1] if mark.is_leaf]
+        prompt = _tap_marks(first, taps[-1:]) or [
+            mark for mark in marks[:1] if mark.is_leaf and not _adds_to(first, mark)
+        ]
         if not prompt:
             return first
         prompted = outdoors.outline_main_leaf(first.frame, first.levels, prompt, first.steps)
@@ -65,6 +67,13 @@ def _started(first: Evidence, marks: list[Mark], taps: tuple[tuple[float, ...], 
     for tap in _tap_marks(first, taps):
         evidence = _with_spread(_writable(evidence), tap.pixels, True)
     return evidence
+
+
+def _adds_to(evidence: Evidence, mark: Mark) -> bool:
+    """Whether a stroke lies mostly off the leaf but comes close to it, and so mends it rather than picks another."""
+    rows, columns = np.divmod(mark.pixels, evidence.mask.shape[1])
+    near = dilate(evidence.mask[::4, ::4], round(_CLOSE * evidence.mask.shape[1] / 4))
+    return bool(near[rows // 4, columns // 4].any() and evidence.mask.take(mark.pixels).mean() < 0.5)
 
 
 def _tap_marks(evidence: Evidence, taps: tuple[tuple[float, ...], ...]) -> list[Mark]:

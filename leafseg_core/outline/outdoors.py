@@ -20,7 +20,7 @@ from leafseg_core.outline.strokes import Mark
 REFINE_MODEL = "outline-outdoors-refine.npz"
 _LEAST_PEAK = 2.0  # log-odds; where nothing is as likely, the likeliest is still outlined, and doubted
 _LEAST_PART = 0.01  # of the main piece: a leaflet whose stalk is unseen
-_LEAST_HOLE = 0.002  # of the leaf; against foliage a smaller one cannot be told from a spot
+_LEAST_HOLE = 0.0004  # of the leaf; against foliage a smaller one cannot be told from a spot
 _WIDEST_GAP = 0.18  # of the photo's long side
 _SHARPENING = 2  # leaves a narrower band in doubt, where the refiners would else follow the leaf's own texture
 
