@@ -20,7 +20,7 @@ from leafseg_core.outline.refine import FIRST, LAST, MIDDLE, SURE, UNIT, Step, q
 from leafseg_core.outline.result import Leaf
 from leafseg_core.outline.tracing import each_piece, trace_leaves, trace_piece
 
-_WORTH_A_LOOK = -6.5  # log-odds that a piece is several leaves
+_WORTH_A_LOOK, _WORTH_A_LOOK_ALONE = -6.5, -3.5  # log-odds that a piece is several leaves
 _PART_ABOVE = 6.0  # the same, from the closer look
 _MOST_PARTINGS = 2  # a long chain may come apart in two goes
 _WIDEST_GAP = 0.08  # of the photo's long side, between the pieces of one leaf
@@ -106,12 +106,13 @@ def _settle_nominees(
 def _parted(evidence: Evidence) -> Evidence:
     """With a seam one pixel wide between leaves that touch."""
     looked_at: dict[tuple[int, ...], float] = {}
+    least = _WORTH_A_LOOK if evidence.pieces.count > 1 else _WORTH_A_LOOK_ALONE  # most photos are of one leaf
     for attempt in range(_MOST_PARTINGS + 1):
         pieces, verdicts = evidence.pieces, evidence.verdicts
         if verdicts is None:
             break
         seams, boxes = [], pieces.boxes().tolist()
-        for piece in np.flatnonzero(verdicts.is_several > _WORTH_A_LOOK).tolist():
+        for piece in np.flatnonzero(verdicts.is_several > least).tolist():
             if (box := tuple(boxes[piece])) not in looked_at:
                 alone, weights = pieces.only(np.arange(pieces.count) == piece), load_weights(touching.MODEL)
                 looked_at[box], seam = touching.find_seams(alone, evidence.levels, evidence.context, weights)
