@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from leafseg_core.imaging.components import label
 from leafseg_core.imaging.morphology import dilate, erode
 from leafseg_core.imaging.threshold import otsu
 from leafseg_core.nn.runner import NumpyLayers
@@ -12,6 +13,7 @@ from leafseg_core.outline.pyramid import planes
 _LEAST_STEP = 0.22  # between the two kinds of pixel under a stroke; see `unlikeness`
 _MOST_RATIO = 0.6  # of the nearer kind's unlikeness to the farther's
 _LEAST_FOLLOWED = 0.6  # of a leaf stroke, along which the tissue under it must run
+_LEAST_PART = 0.2  # of that tissue, for a part that does not touch the leaf
 _LEAST_SHADOW, _LEAST_BREADTH = 0.35, 0.3  # the shadow's share of a stroke, and its share that is clear of its own rim
 
 
@@ -48,7 +50,13 @@ def meant_pixels(evidence: Evidence, wrong: np.ndarray, is_leaf: bool) -> np.nda
     if is_leaf:
         kind[in_window] = is_far & is_clear
         is_followed = dilate(kind, _breadth(in_window, kind.shape))[in_window].mean() > _LEAST_FOLLOWED
-        return wrong[is_far] if is_followed else wrong
+        if not is_followed:
+            return wrong
+        kind[in_window] = is_far
+        parts, count = label(kind | other_side)  # the paper's grain must not become leaves
+        is_kept = np.bincount(parts[kind], minlength=count + 1) > _LEAST_PART * np.count_nonzero(kind)
+        is_kept[parts[other_side]] = True
+        return wrong[is_far & is_kept[parts[in_window]]]
     kind[in_window] = ~is_far
     is_shadow = (~is_far).mean() > _LEAST_SHADOW and np.count_nonzero(erode(kind)) > _LEAST_BREADTH * np.count_nonzero(
         kind

@@ -87,6 +87,13 @@ def test_a_finger_along_a_missed_stalk_takes_the_stalk_alone():
     assert result.mask[360:480].sum(axis=1) == pytest.approx(4, abs=2)
 
 
+def test_a_finger_along_a_stalk_makes_no_leaves_of_specks_beside_it():
+    path = [(385, 345), (385, 490)]
+    stalk, specks = coverage([line((385, 320), path[1], 4)]), coverage([disc((394, y), 1.5) for y in (380, 420, 460)])
+    first = segment(photo((stalk + specks, (120, 90, 60)), (LEAF, GREEN)))
+    assert len(corrected(first, Stroke(path, 9, is_leaf=False), Stroke(path, 13, is_leaf=True)).leaves) == 1
+
+
 def test_taking_a_shadow_off_leaves_the_stalk_in_it():
     shadow = coverage([line((110, 316), (215, 294), 22)])
     first = segment(photo((shadow, (120, 120, 122)), (LEAF, GREEN)))
