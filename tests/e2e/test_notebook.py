@@ -261,6 +261,7 @@ def test_a_batch_is_given_its_scale_afterwards_and_measured_again(app):
         table = rows(backup.read("leaves.csv"))
     assert sorted(float(row["area_cm2"]) for row in table) == pytest.approx([np.pi / 4, np.pi], rel=0.02)
 
+    app.get_by_label("Search").click()  # waits for the export's dialog to close, which `fill` does not
     app.get_by_label("Search").fill("b.png")
     expect_records(app, "002")
     button(app, "Select").click()

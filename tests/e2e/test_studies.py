@@ -14,7 +14,7 @@ from tests import pictures
 from tests.e2e.driving import DESKTOP, as_file, open_tab, settled
 from tests.e2e.noting import button, expect_records, queue_report, reopen, round_leaf, rows
 
-LEFT_LEAF = (pictures.coverage([pictures.disc((70, 260), 40)]), pictures.GREEN)
+LEFT_LEAF = (pictures.coverage([pictures.disc((0, 0), 40) * (0.625, 1.6) + (70, 260)]), pictures.GREEN)
 SHEET = b"Sample ID;Dry mass (mg)\nplot3_tree2;50\n007;20\nplot9;1\n"
 
 
