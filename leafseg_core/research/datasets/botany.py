@@ -11,19 +11,18 @@ from pathlib import Path
 Facts = Mapping[str, tuple[str, ...]]
 
 _USUAL = {"arrangement": "simple", "venation": "pinnate", "lobed": "no"}
-# The Swedish set numbers its classes. Those that are missing here are simple and unlobed.
-_SWEDISH = {
+# The Swedish set numbers its classes. These are model-labelled from the scans.
+SWEDISH = {
     "leaf02": "acer_platanoides",
     "leaf04": "quercus_robur",
     "leaf07": "salix_alba",
     "leaf08": "populus_tremula",
     "leaf09": "ulmus_glabra",
     "leaf10": "sorbus_aucuparia",
-    "leaf12": "tilia",
-    "leaf13": "populus",
     "leaf14": "sorbus_intermedia",
     "leaf15": "fagus_sylvatica",
 }
+_SWEDISH_GENERA = {"leaf12": "tilia", "leaf13": "populus"}  # the other five classes are simple and unlobed
 
 
 class Botany:
@@ -35,6 +34,6 @@ class Botany:
 
     def facts(self, label: str) -> Facts:
         """For a folder's name. A part of which nothing is known has no key."""
-        name = _SWEDISH.get(label, label)
+        name = (SWEDISH | _SWEDISH_GENERA).get(label, label)
         cells = _USUAL | self._rows.get(name.split("_")[0], {}) | self._rows.get(name, {})
         return {part: tuple(cell.split()) for part, cell in cells.items() if cell != "any"}

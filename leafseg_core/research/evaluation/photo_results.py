@@ -2,14 +2,13 @@
 
 import csv
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from tqdm import tqdm
 
 from leafseg_core.analysis import Edits, Findings, Stage, advance
+from leafseg_core.desktop.labelled import each_photo
 from leafseg_core.imaging.photo import as_photo
 from leafseg_core.research.datasets.manifest import is_held_out
 
@@ -19,9 +18,7 @@ Rows = list[Sequence[str | int | float]]
 
 
 def for_each(work: Callable[[Item], Answer], items: Sequence[Item], jobs: int) -> list[Answer]:
-    with ProcessPoolExecutor(jobs) as pool:
-        answers = pool.map(work, items, chunksize=8) if jobs > 1 else map(work, items)
-        return list(tqdm(answers, total=len(items), disable=None, leave=False))
+    return list(each_photo(work, items, jobs))
 
 
 def largest_leaf(rgb: np.ndarray, until: Stage = "traits") -> Findings | None:

@@ -1,7 +1,7 @@
 """The accuracy figures of docs/outline.md."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from leafseg_core.desktop.labelled import each_photo
 from leafseg_core.desktop.photos import read_photo
 from leafseg_core.outline import segment
 from leafseg_core.outline.evidence import Steps
@@ -20,6 +19,7 @@ from leafseg_core.research.evaluation.figures import Table
 from leafseg_core.research.evaluation.outline import trials
 from leafseg_core.research.evaluation.outline.simulated_user import overlaps_after_each_stroke
 from leafseg_core.research.evaluation.outline.trials import CLOSE, FAILED, Outcome, Row
+from leafseg_core.research.evaluation.photo_results import for_each
 
 _STROKES = 3
 _UNSEEN_THINGS = ("n06", "n11")  # ImageNet's signs, food, landscapes and people; training saw none of these classes
@@ -27,7 +27,7 @@ _UNSEEN_THINGS = ("n06", "n11")  # ImageNet's signs, food, landscapes and people
 
 def masks(data: Path, jobs: int) -> Iterator[Table]:
     pairs = find_pairs(data / "outlines", 1)
-    groups = _grouped([photo.name for photo, _ in pairs], _each(partial(trials.against_mask, Steps()), pairs, jobs))
+    groups = _grouped([photo.name for photo, _ in pairs], for_each(partial(trials.against_mask, Steps()), pairs, jobs))
     groups["all staged"] = [outcome for kind, found in groups.items() if kind != "coffee" for outcome in found]
     rows = [
         (
@@ -43,9 +43,9 @@ def masks(data: Path, jobs: int) -> Iterator[Table]:
 
 
 def pages(data: Path, jobs: int) -> Iterator[Table]:
-    groups = {"labs": _each(trials.against_totals, trials.truth_rows(data / "labs"), jobs)}
+    groups = {"labs": for_each(trials.against_totals, trials.truth_rows(data / "labs"), jobs)}
     staged = trials.truth_rows(data / "pages")
-    groups["pages"] = _each(trials.against_totals, staged, jobs)
+    groups["pages"] = for_each(trials.against_totals, staged, jobs)
     groups |= {
         f"pages: {kind}": found for kind, found in _grouped([row["file"] for row in staged], groups["pages"]).items()
     }
@@ -65,7 +65,7 @@ def pages(data: Path, jobs: int) -> Iterator[Table]:
 def outdoors(data: Path, jobs: int) -> Iterator[Table]:
     photos, rows = _unseen_trees(data), list[tuple]()
     for name, is_tapped in (("No touch", False), ("One tap", True)):
-        found = _each(partial(trials.main_leaf, is_tapped), photos, jobs)
+        found = for_each(partial(trials.main_leaf, is_tapped), photos, jobs)
         counts = [o.has_right_count for o in found if o.has_right_count is not None]
         shares = (
             [o.score >= CLOSE for o in found],
@@ -87,7 +87,7 @@ def outdoors(data: Path, jobs: int) -> Iterator[Table]:
     things = [
         path for path in sorted((data / "everyday").iterdir()) if _UNSEEN_THINGS[0] < path.name < _UNSEEN_THINGS[1]
     ]
-    answers = _each(_leaves_and_warnings, things, jobs)
+    answers = for_each(_leaves_and_warnings, things, jobs)
     verdicts = ([not leaves for leaves, _ in answers], [leaves and not warned for leaves, warned in answers])
     yield Table(
         "Photos of other things",
@@ -104,7 +104,7 @@ def corrections(data: Path, jobs: int) -> Iterator[Table]:
     ]
     rows = list[tuple]()
     for name, pairs in (("Coffee", coffee), ("Outdoors", outside)):
-        runs = _each(_corrected, pairs, jobs)
+        runs = for_each(_corrected, pairs, jobs)
         gains = np.concatenate([np.diff(scores) for scores in runs])
         means = np.mean([scores + scores[-1:] * (_STROKES + 1 - len(scores)) for scores in runs], axis=0)
         rows.append(
@@ -123,7 +123,7 @@ def invariance(data: Path, jobs: int) -> Iterator[Table]:
         *sorted((data / "dots" / "photos").iterdir()),
         *sorted((data / "leaflets" / "photos").iterdir())[::4],
     ]
-    found = np.concatenate(_each(trials.turned_and_mirrored, photos, jobs))
+    found = np.concatenate(for_each(trials.turned_and_mirrored, photos, jobs))
     yield Table(
         "Turned and mirrored",
         ("Photos", "Same areas", "Same leaflet counts", "Same share eaten"),
@@ -136,10 +136,10 @@ def ablations(data: Path, jobs: int) -> Iterator[Table]:
     sets, rows = [trials.truth_rows(data / name) for name in ("labs", "pages")], []
     for off in (None, *(field.name for field in fields(Steps))):
         steps = Steps(**{off: False}) if off else Steps()
-        on_paper = np.mean([o.score for o in _each(partial(trials.against_mask, steps), pairs, jobs)])
-        outside = np.mean(_each(partial(_among_foliage, steps), natural, jobs))
+        on_paper = np.mean([o.score for o in for_each(partial(trials.against_mask, steps), pairs, jobs)])
+        outside = np.mean(for_each(partial(_among_foliage, steps), natural, jobs))
         right = (
-            _percent([o.score for o in _each(partial(trials.outlines_against_totals, steps), photos, jobs)])
+            _percent([o.score for o in for_each(partial(trials.outlines_against_totals, steps), photos, jobs)])
             for photos in sets
         )
         rows.append(
@@ -168,10 +168,6 @@ def _corrected(pair: tuple[Path, Path]) -> list[float]:
 def _leaves_and_warnings(path: Path) -> tuple[bool, bool]:
     found = segment(read_photo(path))
     return bool(found.leaves), bool(found.warnings)
-
-
-def _each(score: Callable[[Any], Any], items: Sequence[Any], jobs: int) -> list[Any]:
-    return list(each_photo(score, items, jobs))
 
 
 def _grouped(names: Sequence[str], outcomes: Sequence[Outcome]) -> dict[str, list[Outcome]]:

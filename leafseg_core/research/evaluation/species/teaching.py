@@ -7,10 +7,11 @@ import numpy as np
 
 from leafseg_core.desktop.labelled import labelled_sources
 from leafseg_core.imaging.polygons import fill
+from leafseg_core.research.datasets.botany import SWEDISH
 from leafseg_core.research.evaluation.figures import Table
 from leafseg_core.research.evaluation.species.answers import Answer, answer
 from leafseg_core.research.training.species.calibrating import Observation, case_of, observe_all
-from leafseg_core.research.training.species.samples import SWEDISH, Sample
+from leafseg_core.research.training.species.samples import Sample
 from leafseg_core.species import Pack
 from leafseg_core.species.calibration import shipped_calibration
 from leafseg_core.species.hocs import hocs, intersection

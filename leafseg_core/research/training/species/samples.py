@@ -6,20 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from leafseg_core.research.datasets.botany import SWEDISH
 from leafseg_core.research.datasets.manifest import is_held_out
 from leafseg_core.species.names import built_in_species
 
-# Model-labelled from the scans. The other seven classes are left out.
-SWEDISH = {
-    "leaf02": "acer_platanoides",
-    "leaf04": "quercus_robur",
-    "leaf07": "salix_alba",
-    "leaf08": "populus_tremula",
-    "leaf09": "ulmus_glabra",
-    "leaf10": "sorbus_aucuparia",
-    "leaf14": "sorbus_intermedia",
-    "leaf15": "fagus_sylvatica",
-}
 # Each folder of `on-the-plant`: what its photos may show, and every how many to take from its long series.
 ON_THE_PLANT = {
     "hazel": ("corylus_avellana", 4),
