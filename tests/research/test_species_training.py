@@ -112,7 +112,7 @@ def test_fine_tuning_starts_from_what_the_installed_network_computes():
 
 def test_a_batch_tells_which_classes_each_source_lacks():
     sampler = batches.Sampler(["a", "b", "a b", "weed"], ["scanner", "phone", "phone", "phone"], ["a", "b", "other"])
-    rows, targets, priors = sampler.batch(40, np.array, np.random.default_rng(0))
+    rows, targets, priors = next(sampler.batches(lambda row, _: np.array(row), jobs=2))
     assert targets.tolist() == [[[1, 0, 0], [0, 1, 0], [0.5, 0.5, 0], [0, 0, 1]][row] for row in rows]
     assert priors.tolist() == [[0, batches.ABSENT, batches.ABSENT] if row == 0 else [0, 0, 0] for row in rows]
 

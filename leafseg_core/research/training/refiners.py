@@ -12,7 +12,7 @@ from leafseg_core.research.training import samples
 from leafseg_core.research.training.fit import Tensors, fit
 from leafseg_core.research.training.network import Network
 
-STEPS = 25_000
+STEPS = 40_000
 _PIXELS_PER_SCENE, _BATCH = 600, 4096
 
 

@@ -3,7 +3,8 @@
 import gc
 import multiprocessing
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import cv2
 import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 from tqdm import tqdm
 
 from leafseg_core.research.training.fit import DEVICE, Tensors
@@ -23,7 +25,7 @@ _work: Callable[[Any], Any]  # of a worker process
 def on_every_core(work: Callable[[Any], Any], items: Iterable[Any], jobs: int, name: str) -> list[Any]:
     """The workers are forked, so `work` may be a closure over gigabytes of photos."""
     items = list(items)
-    with multiprocessing.get_context("fork").Pool(jobs, _start_worker, (work,)) as pool:
+    with multiprocessing.get_context("fork").Pool(jobs, _start_pool_worker, (work,)) as pool:
         return list(tqdm(pool.imap(_do, items), name, len(items), mininterval=15))
 
 
@@ -52,6 +54,12 @@ def collect(folder: Path, make: Callable[[int], Arrays | None], seeds: range, jo
     return {name: torch.cat(chunks.pop(name)).to(DEVICE) for name in list(chunks)}
 
 
+def streamed(stream: Callable[[np.random.Generator], Iterator], batch: int | None, jobs: int) -> Iterator:
+    """Endless samples as tensors, made on the other cores while this one learns. Each core has its own seed."""
+    forked: dict = {"multiprocessing_context": "fork", "worker_init_fn": _start_worker} if jobs > 1 else {}
+    return iter(DataLoader(_Stream(stream), batch, num_workers=jobs - 1, **forked))
+
+
 def split(samples: Tensors, held_out: float = 0.03) -> tuple[Tensors, Tensors]:
     """Those to learn from, and the last ones, to score on."""
     count = max(1, int(held_out * len(next(iter(samples.values())))))
@@ -70,9 +78,21 @@ def turned(batch: Tensors, may_transpose: bool = True) -> Tensors:
     return {name: x.float() for name, x in (batch | pictures).items()}
 
 
-def _start_worker(work: Callable[[Any], Any]) -> None:
+@dataclass
+class _Stream(IterableDataset):
+    stream: Callable[[np.random.Generator], Iterator]
+
+    def __iter__(self) -> Iterator:
+        return self.stream(np.random.default_rng(getattr(get_worker_info(), "id", 0)))
+
+
+def _start_pool_worker(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    _start_worker()
+
+
+def _start_worker(_number: int = 0) -> None:
     gc.freeze()  # a forked process must not free its parent's GPU memory
     cv2.setNumThreads(0)
     threadpool_limits(1)

@@ -1,13 +1,9 @@
 """Fits the outline network to a stream of samples."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-import cv2
-import numpy as np
 import torch
 from torch.nn import functional
-from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from leafseg_core.leaflets import reading
 from leafseg_core.leaflets.reading import BITE, PALMATE, TIP, TIP_REACH, TO_BASE, TO_MARGIN
@@ -17,19 +13,11 @@ from leafseg_core.research.training.fit import DEVICE, Tensors, fit
 from leafseg_core.research.training.leaflets.samples import Sample, stream
 from leafseg_core.research.training.leaflets.specimens import Specimen
 from leafseg_core.research.training.network import Network
+from leafseg_core.research.training.samples import streamed
 
 REUSE = 11  # making a sample costs far more than learning from it, so each is drawn about this often
 KEPT = 80_000  # the latest samples, from which batches are drawn
 MARK_WEIGHTS = (20, 12, 12, 4, 8)  # by TIP, FOOT, APEX, STALK and BITE
-
-
-@dataclass
-class _Samples(IterableDataset):
-    specimens: Sequence[Specimen]
-
-    def __iter__(self) -> Iterator[Sample]:
-        cv2.setNumThreads(0)
-        return stream(np.random.default_rng(getattr(get_worker_info(), "id", 0)), self.specimens)
 
 
 def learn(
@@ -39,7 +27,7 @@ def learn(
     torch.manual_seed(0)
     network = Network(reading.NETWORK, (FEATURES, 1, POINTS))
     fresh = -(-batch // REUSE)
-    arrivals = iter(DataLoader(_Samples(specimens), fresh, num_workers=jobs - 1))
+    arrivals = streamed(lambda rng: stream(rng, specimens), fresh, jobs)
     capacity = min(steps, KEPT // fresh) * fresh
     store = [torch.empty(capacity, *part.shape[1:], dtype=part.dtype, device=DEVICE) for part in next(arrivals)]
     network.to(DEVICE).load(

@@ -46,7 +46,7 @@ def _leaves(teacher: Any, rgb: np.ndarray) -> np.ndarray:
     mean, deviation = (torch.tensor(values, device=DEVICE)[:, None, None] for values in (MEAN, DEVIATION))
     steps = torch.linspace(0.25, 0.75, _GRID, device=DEVICE) * _SIDE
     points, labels = torch.cartesian_prod(steps, steps)[None, :, None], np.zeros(rgb.shape[:2], np.uint8)
-    with torch.autocast(DEVICE.type, torch.bfloat16):
+    with torch.autocast("cuda", torch.bfloat16, enabled=DEVICE.type == "cuda"):
         seen = teacher.get_image_embeddings(functional.interpolate((pixels - mean) / deviation, _SIDE, mode="bicubic"))
         found = teacher(image_embeddings=seen, input_points=points, input_labels=torch.ones_like(points[..., 0]).long())
         proposed = _proposals(found.pred_masks.float().flatten(0, 2) > 0, found.iou_scores.float().flatten())

@@ -1,14 +1,17 @@
 """Draws training batches."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+from torch import Tensor
 
 from leafseg_core.desktop.photos import read_photo
 from leafseg_core.imaging.resize import fit
+from leafseg_core.research.training.fit import DEVICE
+from leafseg_core.research.training.samples import on_every_core, streamed
 from leafseg_core.research.training.species.augment import augment_cutout, augment_photo
 from leafseg_core.research.training.species.samples import Sample
 from leafseg_core.research.training.species.specimens import Specimen
@@ -22,9 +25,9 @@ class Batch(NamedTuple):
     """The priors are added to the logits in training (Menon et al. 2021), so that a network gains little by telling
     which source a picture is from."""
 
-    pictures: np.ndarray  # (picture, channel, row, column)
-    targets: np.ndarray  # (picture, class) shares
-    log_priors: np.ndarray  # (picture, class)
+    pictures: Tensor  # (picture, channel, row, column)
+    targets: Tensor  # (picture, class) shares
+    log_priors: Tensor  # (picture, class)
 
 
 class Sampler:
@@ -44,22 +47,29 @@ class Sampler:
         rows, columns = np.nonzero(self.targets)
         self.priors[self.sources[rows], columns] = 0
 
-    def batch(self, count: int, picture: Callable[[int], np.ndarray], rng: np.random.Generator) -> Batch:
-        rows = rng.choice(len(self.chances), count, p=self.chances)
-        return Batch(np.array([picture(row) for row in rows]), self.targets[rows], self.priors[self.sources[rows]])
+    def batches(self, picture: Callable[[int, np.random.Generator], np.ndarray], jobs: int) -> Iterator[Batch]:
+        def stream(rng: np.random.Generator) -> Iterator[tuple[np.ndarray, ...]]:
+            while True:
+                rows = rng.choice(len(self.chances), BATCH, p=self.chances)
+                yield np.array([picture(row, rng) for row in rows]), self.targets[rows], self.priors[self.sources[rows]]
+
+        return (Batch(*(part.to(DEVICE) for part in parts)) for parts in streamed(stream, None, jobs))
 
 
-def cutout_batches(specimens: Sequence[Specimen]) -> Callable[[], Batch]:
+def cutout_batches(specimens: Sequence[Specimen], jobs: int) -> Iterator[Batch]:
     """Each plant that is not in the list is a class of its own."""
-    rng, labels = np.random.default_rng(0), [specimen.sample.label for specimen in specimens]
+    labels = [specimen.sample.label for specimen in specimens]
     sampler = Sampler(labels, [specimen.camera for specimen in specimens], sorted(set(labels)))
-    return lambda: sampler.batch(BATCH, lambda row: augment_cutout(specimens[row], rng), rng)
+    return sampler.batches(lambda row, rng: augment_cutout(specimens[row], rng), jobs)
 
 
-def foliage_batches(data: Path, samples: Sequence[Sample], species: Sequence[str]) -> Callable[[], Batch]:
+def foliage_batches(data: Path, samples: Sequence[Sample], species: Sequence[str], jobs: int) -> Iterator[Batch]:
     """The classes are the `species`, then one for all other plants."""
-    rng = np.random.default_rng(0)
-    whole = (read_photo(data / sample.path).rgb for sample in samples)
-    photos = [cv2.resize(rgb, fit(rgb.shape, PHOTO_SIDE)[::-1], interpolation=cv2.INTER_AREA) for rgb in whole]
+
+    def reduced(sample: Sample) -> np.ndarray:
+        rgb = read_photo(data / sample.path).rgb
+        return cv2.resize(rgb, fit(rgb.shape, PHOTO_SIDE)[::-1], interpolation=cv2.INTER_AREA)
+
+    photos = on_every_core(reduced, samples, jobs, "Reading photos")
     sampler = Sampler([sample.label for sample in samples], [""] * len(samples), [*species, "other"])
-    return lambda: sampler.batch(BATCH, lambda row: augment_photo(photos[row], rng), rng)
+    return sampler.batches(lambda row, rng: augment_photo(photos[row], rng), jobs)

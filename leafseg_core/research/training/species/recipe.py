@@ -17,7 +17,9 @@ import numpy as np
 from leafseg_core.desktop.labelled import each_photo, measured
 from leafseg_core.models import Weights, read_arrays
 from leafseg_core.research.training.job import Job, add_scores
+from leafseg_core.research.training.samples import on_every_core
 from leafseg_core.research.training.species import batches, calibrating, fitting
+from leafseg_core.research.training.species.fine_tune import train_cutout_network, train_foliage_network
 from leafseg_core.research.training.species.samples import (
     DOUBTFUL,
     FOLIAGE_SETS,
@@ -34,6 +36,7 @@ from leafseg_core.research.training.species.specimens import (
     read_training_photo,
 )
 from leafseg_core.species.calibration import CALIBRATION_FILE
+from leafseg_core.species.cutout import Cutout
 from leafseg_core.species.example import Example, observe
 from leafseg_core.species.foliage import FOLIAGE_FILE
 from leafseg_core.species.model import NETWORK_FILE, SPACE_FILE, Model, network_features
@@ -51,9 +54,8 @@ DESCRIBING = "leafsnap-sharp"  # it shows the teeth, but as exemplars or in trai
 def build(job: Job) -> None:
     samples = [sample for sample in list_samples(job.data) if not sample.path.startswith(DOUBTFUL)]
     specimens = _specimens(job, samples)
-    learnt = [each for each in specimens if not each.sample.is_held_out and each.sample.source != DESCRIBING]
     first_weights = _cached(job, "first-weights", lambda: read_arrays(job.out / NETWORK_FILE))
-    cutout_weights = _cached(job, "cutout-network", lambda: _cutout_network(job, learnt, first_weights))
+    cutout_weights = _cached(job, "cutout-network", lambda: _cutout_network(job, specimens, first_weights))
     foliage_weights = _cached(job, "foliage-network", lambda: _foliage_network(job, samples))
     job.save(NETWORK_FILE, cutout_weights, LEAF_SETS, {})
     job.save(FOLIAGE_FILE, foliage_weights, FOLIAGE_SETS, {})
@@ -84,41 +86,45 @@ def _specimens(job: Job, samples: Sequence[Sample]) -> list[Specimen]:
     return [*specimens, *drawn_grasses()]
 
 
-def _cutout_network(job: Job, specimens: Sequence[Specimen], first_weights: Weights) -> Weights:
-    from leafseg_core.research.training.species.fine_tune import train_cutout_network
+def _is_fitted(specimen: Specimen) -> bool:
+    return not specimen.sample.is_held_out and specimen.sample.source != DESCRIBING
 
-    return train_cutout_network(batches.cutout_batches(specimens), first_weights, job.scaled(CUTOUT_STEPS))
+
+def _cutout_network(job: Job, specimens: Sequence[Specimen], first_weights: Weights) -> Weights:
+    drawn = batches.cutout_batches(list(filter(_is_fitted, specimens)), job.jobs)
+    return train_cutout_network(drawn, first_weights, job.scaled(CUTOUT_STEPS))
 
 
 def _foliage_network(job: Job, samples: Sequence[Sample]) -> Weights:
-    from leafseg_core.research.training.species.fine_tune import train_foliage_network
-
     learnt = [sample for sample in samples if sample.source in FOLIAGE_SETS and not sample.is_held_out]
     species = sorted({label for sample in learnt for label in sample.label.split()} & built_in_species().keys())
-    weights = train_foliage_network(batches.foliage_batches(job.data, learnt, species), job.scaled(FOLIAGE_STEPS))
+    drawn = batches.foliage_batches(job.data, learnt, species, job.jobs)
+    weights = train_foliage_network(drawn, job.scaled(FOLIAGE_STEPS))
     return weights | {"labels": np.array(species)}
 
 
 def _fit(job: Job, weights: Weights, specimens: Sequence[Specimen]) -> None:
     """Held-out photos give exemplars, and shape nothing else."""
-    network = _cached(
-        job, "network-features", lambda: np.array([network_features(weights, s.cutout) for s in specimens])
-    )
-    shape = _cached(job, "shape-features", lambda: np.array([shape_features(s.cutout) for s in specimens]))
+
+    def features(name: str, of: Callable[[Cutout], np.ndarray]) -> np.ndarray:
+        return _cached(job, name, lambda: np.array(on_every_core(lambda s: of(s.cutout), specimens, job.jobs, name)))
+
+    network = features("network-features", partial(network_features, weights))
+    shape = features("shape-features", shape_features)
     owner = np.array([specimen.sample.label for specimen in specimens])
     is_learnt = np.array([not specimen.sample.is_held_out for specimen in specimens])
     is_exemplar = np.array([specimen.sample.source != DESCRIBING for specimen in specimens])
-    fitted = is_learnt & is_exemplar
+    fitted = np.array(list(map(_is_fitted, specimens)))
     of_network = fitting.fit_projection(network[fitted], owner[fitted], fitting.NETWORK_AXES)
     of_shape = fitting.fit_projection(shape[fitted], owner[fitted], fitting.SHAPE_AXES)
 
-    labels = [label for label in built_in_species() if label in owner[fitted]]
     directions = of_network.direction(network)
     chosen = {}
-    for label in labels:
+    for label in (label for label in built_in_species() if label in owner[fitted]):
         rows = np.flatnonzero(is_learnt & (owner == label))
         chosen[label] = _typical([specimens[row] for row in rows.tolist()], directions[rows])
-    norms, described = fitting.fit_descriptors(_cached(job, "examples", lambda: _examples(job, chosen)))
+    examples = _cached(job, "examples", lambda: _examples(job, chosen))
+    labels, (norms, described) = list(examples), fitting.fit_descriptors(examples)
     model = Model(weights, of_network, of_shape, norms)
     space = {
         f"{part}.{name}": array.astype(np.float16 if name == "axes" else np.float32)
@@ -147,7 +153,7 @@ def _examples(job: Job, chosen: dict[str, list[Sample]]) -> dict[str, list[tuple
     examples: dict[str, list[tuple[Example, float]]] = {label: [] for label in chosen}
     for sample, found in zip(samples, each_photo(partial(_example, data=job.data), samples, job.jobs), strict=True):
         examples[sample.label] += found
-    return examples
+    return {label: own for label, own in examples.items() if own}
 
 
 def _example(sample: Sample, data: Path) -> list[tuple[Example, float]]:
