@@ -8,6 +8,7 @@ from typing import Any, TypedDict, cast
 
 from leafseg_core.export.columns import Column, Json, Point, points_json
 from leafseg_core.imaging import polygons
+from leafseg_core.traits.cautions import Figure
 from leafseg_core.traits.descriptors import FEATURES
 from leafseg_core.traits.disease import Lesion
 from leafseg_core.traits.measure import Organ, Traits
@@ -128,6 +129,13 @@ TRAITS = (
     _trait("tooth_height", "", _teeth("height"), "The teeth's mean height, as a share of the blade's size."),
     _trait("tooth_spacing", "", _teeth("spacing"), "The teeth's mean width, as a share of the blade's size."),
     _trait("tooth_sharpness", "", _teeth("sharpness"), "From -1, round tips and sharp sinuses, to 1, the reverse."),
+    _trait(
+        "cautions",
+        "",
+        lambda traits: " ".join(caution.code for caution in traits.cautions),
+        "Codes of the doubts about this leaf's count, stalk, damage or disease, between spaces.",
+        str,
+    ),
 )
 
 LEAFLET_TRAITS = (
@@ -184,9 +192,15 @@ class LesionJson(TypedDict):
     """A key for each of `LESION_TRAITS`."""
 
 
+class CautionJson(TypedDict):
+    figure: Figure
+    message: str
+
+
 class TraitsJson(TypedDict):
     """These, after a key for each of `TRAITS`."""
 
+    caution_notes: list[CautionJson]
     description: str | None
     descriptors: dict[str, dict[str, float | None]]
     leaflet_traits: list[LeafletTraitsJson]
@@ -196,6 +210,7 @@ class TraitsJson(TypedDict):
 
 def traits_json(traits: Traits) -> Json:
     others: TraitsJson = {
+        "caution_notes": [{"figure": each.figure, "message": each.message} for each in traits.cautions],
         "description": str(traits.words) if traits.words else None,
         "descriptors": {
             name: {feature.name: _cell(value, float) for feature, value in zip(FEATURES[name], values, strict=True)}

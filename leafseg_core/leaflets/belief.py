@@ -10,6 +10,7 @@ from leafseg_core.leaflets.structure import Structure
 from leafseg_core.outline import Leaf
 
 MOST_MISTAKES = 2.0  # wrong decisions that the tips' own probabilities lead us to expect
+CLOSE_CALL = 0.1  # the same, or the chance that it is simple if it was called compound, or the reverse
 LEAST_EXPLAINED = 0.75  # the share of the leaf that its leaflets must cover
 ADRIFT_WITHIN = 0.6  # leaflet lengths from an end of the rachis
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from leafseg_core.leaflets import seeds
 from leafseg_core.leaflets.axis import Midribs
-from leafseg_core.leaflets.belief import find_doubt, is_only_lobed
+from leafseg_core.leaflets.belief import CLOSE_CALL, find_doubt, is_only_lobed
 from leafseg_core.leaflets.bites import find_bites
 from leafseg_core.leaflets.blade import simple_leaf
 from leafseg_core.leaflets.canvas import Canvas
@@ -45,7 +45,11 @@ def find_leaflets(segmentation: Segmentation, leaf: Leaf, edits: LeafletEdits | 
     structure = replace(structure or simple_leaf(leaf.outline, rim, reading, tissue), bites=bites)
     is_users_count = edits.added or edits.removed or edits.confirmed or kind == "trifoliate"
     doubt = None if is_users_count else doubt or structure.doubt
-    return replace(structure, count=None, model=None, doubt=doubt) if doubt else replace(structure, doubt=None)
+    if doubt:
+        return replace(structure, count=None, model=None, doubt=doubt, is_close_call=False)
+    otherwise = abs((structure.arrangement == "simple") - reading.kinds["simple"]) * (not edits.arrangements)
+    is_close_call = not is_users_count and (structure.is_close_call or otherwise > CLOSE_CALL)
+    return replace(structure, doubt=None, is_close_call=is_close_call)
 
 
 def _decide_kind(reading: Reading, edits: LeafletEdits, is_on_sheet: bool) -> tuple[Arrangement, str | None]:
@@ -83,7 +87,9 @@ def _fit(
     if len(structure.leaflets) < 2 or (is_ours and is_only_lobed(leaf, structure, reading.kinds["simple"])):
         return None
     others = [other for other in segmentation.leaves if other is not leaf]
-    return replace(structure, doubt=find_doubt(leaf, others, structure, mistakes))
+    return replace(
+        structure, doubt=find_doubt(leaf, others, structure, mistakes), is_close_call=bool(mistakes > CLOSE_CALL)
+    )
 
 
 def _read_midribs(canvas: Canvas, reading: Reading, kind: Arrangement) -> tuple[Midribs, float]:

@@ -72,6 +72,7 @@ class Structure:
     model: CompoundModel | None = None  # only with a count of 2 * pairs + 1
     frames: tuple[Frame, ...] = ()  # of the polygons' fit
     doubt: str | None = None  # why there is no count, in words for the user
+    is_close_call: bool = False  # whether another count or arrangement was nearly as likely
     bites: tuple[Bite, ...] = ()
     venation: Venation | None = None  # this and the next two are for a simple leaf
     is_lobed: bool | None = None

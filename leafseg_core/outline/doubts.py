@@ -17,6 +17,7 @@ SHADOW = Doubt("shadow", "A deep shadow crosses the leaf. Move your hand or the 
 CROWDED = Doubt("crowded", "There are too many small things to look at each, so the smallest leaves may be missing.")
 DOUBTFUL = Doubt("doubtful-boundary", "Part of the outline is uncertain. Check it, and correct it with a stroke.")
 TOUCHING = Doubt("leaves-touch", "This may be several leaves that touch. If so, part them with a Not leaf stroke.")
+IN_PIECES = Doubt("leaf-in-pieces", "This may be part of another leaf. If so, join them with a Leaf stroke.")
 MAYBE_NO_LEAF = Doubt("maybe-no-leaf", "This may be no leaf. If it is none, tap it to drop it.")
 UNCLEAR = Doubt(
     "leaf-unclear", "The leaf is hard to tell from what lies behind it. Tap it, or hold it against a plain background."
@@ -30,7 +31,7 @@ _DEEPEST_SHADE = 0.42  # the darker quarter of the paper around the leaf, over t
 _LIGHTEST_SHADE = 0.7
 MOST_UNCERTAIN = 0.17  # see `Evidence.expected_error`
 # Of the judge's log-odds:
-_SURELY_LEAF, _MOST_SEVERAL, _MOST_MISDRAWN = 1.0, 1.0, 1.0
+_SURELY_LEAF, _MOST_SEVERAL, _MOST_FRAGMENT, _MOST_MISDRAWN = 1.0, 1.0, 1.0, 1.0
 
 
 def find_doubts(
@@ -80,6 +81,7 @@ def _of_each_piece(evidence: Evidence) -> list[list[Doubt]]:
     if verdicts:
         holds[MAYBE_NO_LEAF] = verdicts.is_leaf < _SURELY_LEAF
         holds[TOUCHING] = verdicts.is_several > _MOST_SEVERAL
+        holds[IN_PIECES] = (verdicts.is_fragment > _MOST_FRAGMENT) & (pieces.count > 1)
         holds[DOUBTFUL] = verdicts.is_misdrawn > _MOST_MISDRAWN
     return [[doubt for doubt, of_each in holds.items() if of_each[piece]] for piece in range(pieces.count)]
 

@@ -42,14 +42,17 @@ def as_lab(mean: np.ndarray, white: np.ndarray | None) -> Lab:
     return Lab(*lab(mean).tolist())
 
 
-def paper_white(photo: Photo, outline: np.ndarray) -> np.ndarray | None:
-    """The sRGB of the plain background round a leaf, outside its shadow. None unless that could be white paper."""
+def background_colour(photo: Photo, outline: np.ndarray) -> np.ndarray:
+    """The sRGB of the plain background round a leaf, outside its shadow."""
     ring = evenly_round(as_complex(outline), 64)
     around = as_points((ring.mean() + (ring - ring.mean()) * np.array([[1.15], [1.3], [1.5]])).ravel()) * photo.zoom
     x, y = around.clip(0, np.array(photo.rgb.shape[1::-1]) - 1).astype(np.intp).T
     colours = photo.rgb[y, x].astype(float)
     by_brightness = colours[np.argsort(colours.sum(axis=1), kind="stable")]
     bright = np.sort(by_brightness[len(colours) * 6 // 10 : len(colours) * 19 // 20], axis=0)
-    white = bright[len(bright) // 2]
-    lightness, a, b = lab(white)
-    return white if lightness > DARKEST_PAPER and np.hypot(a, b) < MOST_TINTED_PAPER else None
+    return bright[len(bright) // 2]
+
+
+def could_be_white(colour: np.ndarray) -> bool:
+    lightness, a, b = lab(colour)
+    return bool(lightness > DARKEST_PAPER and np.hypot(a, b) < MOST_TINTED_PAPER)

@@ -51,6 +51,7 @@ class Disease:
     of_leaflets: tuple[Severity, ...]
     rings: tuple[np.ndarray, ...]  # round the lesions and their healthy islands, in the photo
     dead_rings: tuple[np.ndarray, ...]
+    mask: np.ndarray  # of the lesions, in the tissue's window
 
 
 def find_disease(
@@ -79,7 +80,7 @@ def find_disease(
 
     rings, dead_rings = (tuple(_outlines(tissue, each)) if count else () for each in (is_lesion, is_dead))
     lesions = _lesions(tissue, numbers, is_dead, leaflets, plane) if count else ()
-    return Disease(lesions, severity(tissue.mask), tuple(map(severity, leaflets)), rings, dead_rings)
+    return Disease(lesions, severity(tissue.mask), tuple(map(severity, leaflets)), rings, dead_rings, is_lesion)
 
 
 def _dead(picture: np.ndarray, is_lesion: np.ndarray, is_healthy: np.ndarray) -> np.ndarray:

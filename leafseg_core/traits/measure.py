@@ -14,8 +14,10 @@ from leafseg_core.leaflets.tissue import Tissue
 from leafseg_core.leaflets.window import PIXELS
 from leafseg_core.outline import Doubt, Leaf
 from leafseg_core.scale.plane import Scale
+from leafseg_core.traits import cautions
 from leafseg_core.traits.blades import Blade
-from leafseg_core.traits.colour import Colour, Lab, as_lab, as_srgb, mean_colour, paper_white
+from leafseg_core.traits.cautions import Caution
+from leafseg_core.traits.colour import Colour, Lab, as_lab, as_srgb, background_colour, could_be_white, mean_colour
 from leafseg_core.traits.descriptors import Descriptors, gather
 from leafseg_core.traits.disease import Disease, Severity, find_disease
 from leafseg_core.traits.edits import TraitEdits
@@ -96,6 +98,7 @@ class Traits(Organ):
     px_per_cm: float | None
     is_too_thin: bool
     is_much_eaten: bool
+    cautions: tuple[Caution, ...]
 
     @property
     def area_with_holes(self) -> Amount:
@@ -137,7 +140,8 @@ def measure(
     tissue = structure.tissue or Tissue.of(photo, leaf, PIXELS * (2 if compound else 1))  # leaflets fill less of it
     on_blade, on_leaflets = tissue.within(parts.blade.contour), [tissue.within(each.contour) for each in compound]
     disease = find_disease(tissue, on_blade, on_leaflets, palette or Palette(), plane)
-    white = paper_white(photo, leaf.outline) if is_on_paper else None
+    background = background_colour(photo, leaf.outline) if is_on_paper else None
+    white = background if background is not None and could_be_white(background) else None
     veins = trace_veins(tissue, parts.blade, structure.venation == "palmate") if is_simple else []
 
     blades = [plane.flatten_blade(Blade(leaflet.contour, leaflet.base, leaflet.apex)) for leaflet in compound]
@@ -176,6 +180,12 @@ def measure(
     edge_px = sum(map(polygons.perimeter, (leaf.outline, *leaf.holes)))
     guessed = plane.area(*restoration.found).px
     colour, lab = _colours(tissue, on_blade, white)
+    cautioned = cautions.of_structure(structure, is_on_paper, bool(restoration.drawn))
+    if background is not None:
+        lost = [*(hole.ring for hole in holes), *restoration.found]
+        cautioned += cautions.against_background(photo, tissue, lost, background)
+    if not palette:
+        cautioned += cautions.of_colour(tissue, on_blade & ~disease.mask)
     return Traits(
         area=area,
         blade_area=blade_area,
@@ -206,6 +216,7 @@ def measure(
         px_per_cm=px_per_cm,
         is_too_thin=bool(2 * area.px / edge_px * photo.zoom[0] < THINNEST_PX),
         is_much_eaten=guessed > MOST_RESTORED * (polygons.area(parts.blade.contour) + guessed),
+        cautions=tuple(cautioned),
     )
 
 

@@ -137,8 +137,6 @@ def test_storage_that_is_closed_evicted_or_silent(open_page, site_url):
     page.evaluate("closeDatabases()")
     offer(page, round_leaf(60))
     expect(page.get_by_test_id("record")).to_have_count(3)
-    # A read that the eviction cuts short is reported, so the grid must be at rest first.
-    page.wait_for_timeout(3000)
 
     evict = {"origin": site_url.removesuffix("/leafseg/"), "storageTypes": "indexeddb"}
     page.context.new_cdp_session(page).send("Storage.clearDataForOrigin", evict)

@@ -8,6 +8,7 @@ import { label, linePath, ringsPath } from "../editor/marks.js";
 import { addPanel, onPhotoOpened } from "../shell/registry.js";
 import { icon } from "../ui/icon.js";
 import { warning } from "../ui/notice.js";
+import { cautions } from "./cautions.js";
 import { filled, nearestOutline, withArrangement } from "./leaflets-edits.js";
 import { replayFrame, startReplay, stopReplay } from "./leaflets-replay.js";
 import "./leaflets.css";
@@ -120,6 +121,7 @@ addPanel({
       </div>
       <p class="muted" role="status">${frame ? STAGES[frame.stage] : ARRANGEMENTS[arrangement][1]}</p>
       ${doubt(view)}
+      ${cautions(view.leaf, "leaflets")}
       <div class="tools" role="group" aria-label="Leaflets">
         ${modeButton(view, "add", CirclePlus, "Add leaflet", true)}
         ${modeButton(view, "remove", CircleMinus, "Remove", isCompound(view))}

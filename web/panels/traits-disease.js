@@ -6,6 +6,7 @@ import { ringsPath } from "../editor/marks.js";
 import { onPhotoOpened } from "../shell/registry.js";
 import { Memo } from "../storage/memo.js";
 import { toast } from "../ui/toast.js";
+import { cautions } from "./cautions.js";
 import { amount, facts, leafletTable, percent, table } from "./traits-figures.js";
 
 /** @typedef {import("../types.js").View} View */
@@ -57,7 +58,7 @@ export const disease = {
 
   render(view, tools) {
     const { leaf } = view;
-    return html`${facts([
+    return html`${cautions(leaf, "disease")}${facts([
       ["Diseased", percent(leaf.lesion_percent)],
       ["Dead", percent(leaf.dead_percent)],
       ["Yellowed", percent(leaf.yellowed_percent)],

@@ -5,6 +5,7 @@ import { CircleDashed, Spline } from "lucide-static";
 import { contains, ringsPath } from "../editor/marks.js";
 import { warning } from "../ui/notice.js";
 import { toast } from "../ui/toast.js";
+import { cautions } from "./cautions.js";
 import { append, changeList } from "./traits-edits.js";
 import { amount, facts, leafletTable, percent } from "./traits-figures.js";
 
@@ -37,6 +38,7 @@ export const eaten = {
   render({ leaf, result }, tools) {
     const doubt = leaf.much_eaten && result.warnings.find(({ code }) => code === "much-eaten");
     return html`${doubt ? warning(doubt.message) : nothing}
+      ${cautions(leaf, "eaten")}
       ${facts([
         ["Eaten in all", percent(leaf.eaten_estimate_percent)],
         leaf.hole_count ? [`Holes (${leaf.hole_count})`, amount(leaf, "holes", "cm2")] : ["Holes", "None"],

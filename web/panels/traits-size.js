@@ -4,6 +4,7 @@ import { html, nothing, svg } from "lit-html";
 import { ArrowDownToDot, ArrowUpToLine, Crosshair } from "lucide-static";
 import { handle, label, linePath } from "../editor/marks.js";
 import { warning } from "../ui/notice.js";
+import { cautions } from "./cautions.js";
 import { drawLesions } from "./traits-disease.js";
 import { drawEaten } from "./traits-eaten.js";
 import { append } from "./traits-edits.js";
@@ -44,6 +45,7 @@ export const size = {
         [leaf.disease_taught ? "Diseased, as taught" : "Diseased", percent(leaf.lesion_percent)],
       ])}
       ${tools}
+      ${cautions(leaf, "size", "eaten", "disease")}
       ${leaf.description ? html`<p data-testid="description">${subject} ${leaf.description}.</p>` : nothing}
       <details><summary>More figures</summary>${moreFigures(leaf)}</details>
       ${leafletTable(leaf, {

@@ -85,6 +85,11 @@ export type Catalogue = {
   species: SpeciesEntry[];
 };
 
+export type Caution = {
+  figure: "size" | "leaflets" | "eaten" | "disease";
+  message: string;
+};
+
 export type Confirmation = {
   at: Point;
   name: string;
@@ -409,6 +414,8 @@ export type Traits = {
   tooth_height: number | null;
   tooth_spacing: number | null;
   tooth_sharpness: number | null;
+  cautions: string | null;
+  caution_notes: Caution[];
   description: string | null;
   descriptors: Record<string, Record<string, number | null>>;
   leaflet_traits: LeafletTraits[];

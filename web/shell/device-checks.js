@@ -3,6 +3,7 @@ import { Session } from "../editor/session.js";
 import { explain, read, write } from "../notebook/database.js";
 import { offline } from "../offline/register.js";
 import { decodePhoto } from "../photos/decode.js";
+import { LOW_SPACE_BYTES } from "../storage/connection.js";
 import { isHandheld, isInstalled, isIos } from "../ui/platform.js";
 import { describeRefusal, openCamera } from "../viewfinder/camera.js";
 import { examplePhoto } from "./example.js";
@@ -15,7 +16,6 @@ import { examplePhoto } from "./example.js";
  */
 
 export const testTable = () => new File(["leafseg\r\n"], "leafseg test.csv", { type: "text/csv" });
-const LOW_SPACE_BYTES = 100e6;
 
 /** @type {Check[]} */
 export const CHECKS = [

@@ -1,13 +1,21 @@
 // A connection to an IndexedDB database, opened again whenever the browser has closed it.
-import { openDB } from "idb";
+import { openDB, wrap } from "idb";
 import { siteKey } from "./memo.js";
 
 /** @typedef {import("idb").IDBPDatabase} Database */
 /** @typedef {import("idb").IDBPTransaction<unknown, string[], "readwrite" | "versionchange">} Transaction */
 /** @typedef {(database: Database, transaction: Transaction) => unknown} Upgrade */
 
+export const LOW_SPACE_BYTES = 100e6;
 const OPENING_MS = 20_000; // Safari can leave an opening unanswered for ever.
-const CLOSED = ["InvalidStateError", "UnknownError"]; // iOS closes connections in the background, with no event.
+// iOS closes connections in the background, with no event. An eviction aborts what is under way.
+const CLOSED = ["InvalidStateError", "UnknownError", "AbortError"];
+
+/** idb's reads leave their transaction's promise unheard. Its error is the request's too, and is dealt with there. */
+function hearTransaction(/** @type {Event} */ { target }) {
+  const transaction = target instanceof IDBRequest ? target.transaction : target;
+  if (transaction instanceof IDBTransaction) wrap(transaction).done.catch(() => {});
+}
 
 /**
  * @param {string} role Such as "notebook".
@@ -34,7 +42,10 @@ export function connection(role, upgrades) {
         },
         blocking: forget, // or the newer leafseg in another tab would wait for ever
         terminated: forget,
-      }).then(resolve, reject);
+      }).then((database) => {
+        for (const type of ["error", "abort"]) database.addEventListener(type, hearTransaction);
+        resolve(database);
+      }, reject);
     });
 
   /**

@@ -67,12 +67,10 @@ def ordinary_figures(data: Path, jobs: int) -> Iterator[Table]:
     for name, photos in (("clef-scan", held_out_scans(data)[::2]), ("field/test", sorted(data.glob("field/test/*/*")))):
         found = np.array([each for each in for_each(_read, photos, jobs) if each[0] != NO_LEAF])
         margin, diseased = found[:, 0] - found[:, 1], found[:, 2]
-        rows.append(
-            [name, len(found), margin.mean().round(2), share(margin > 1), diseased.mean().round(2), share(diseased > 1)]
-        )
-    yield Table(
-        "Ordinary leaves", ("Photos", "Number", "Mean lost margin", "Over 1%", "Mean diseased", "Over 1%"), rows
-    )
+        figures = [each for values in (margin, diseased) for each in (values.mean().round(2), share(values > 1))]
+        rows.append([name, len(found), *figures, share(found[:, 3])])
+    columns = ("Photos", "Number", "Mean lost margin", "Over 1%", "Mean diseased", "Over 1%", "With a caution")
+    yield Table("Ordinary leaves", columns, rows)
 
 
 def concordance(found: np.ndarray, true: np.ndarray) -> float:
@@ -86,9 +84,10 @@ def _column(truth: Sequence[dict[str, str]], name: str) -> tuple[np.ndarray, np.
     return np.array([float(row[name]) for row in truth]), np.array([row["file"].split("-")[0] for row in truth])
 
 
-def _read(photo: Path) -> tuple[float, float, float]:
-    """The whole loss, the holes alone, and the share diseased."""
+def _read(photo: Path) -> tuple[float, float, float, int]:
+    """The whole loss, the holes alone, the share diseased, and the number of cautions."""
     found = largest_leaf(read_photo(photo).rgb)
     if not (found and found.traits):
-        return NO_LEAF, NO_LEAF, NO_LEAF
-    return found.traits.eaten_with_margin_percent, found.traits.eaten_percent, found.traits.severity.total
+        return NO_LEAF, NO_LEAF, NO_LEAF, 0
+    traits = found.traits
+    return traits.eaten_with_margin_percent, traits.eaten_percent, traits.severity.total, len(traits.cautions)

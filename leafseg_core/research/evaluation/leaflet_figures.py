@@ -18,6 +18,8 @@ from leafseg_core.research.evaluation.leaflets import METHODS, count_three_ways
 from leafseg_core.research.evaluation.photo_results import Rows, for_each, largest_leaf, share
 from leafseg_core.research.training.leaflets.specimens import traced_leaves
 
+_Verdict = tuple[int | None, str, bool]  # the count, the arrangement, and whether they were a close call
+
 
 def count_figures(data: Path, jobs: int) -> Iterator[Table]:
     held_out = read_counts(data / "leaflets")[1::2]
@@ -33,9 +35,8 @@ def count_figures(data: Path, jobs: int) -> Iterator[Table]:
         "anywhere, from its masks": (outdoors, _from_mask),
     }
     rows: Rows = [[name, *_scores(each, for_each(read, each, jobs))] for name, (each, read) in groups.items()]
-    yield Table(
-        "Leaflets", ("Photos", "Number", "Counted", "Exact", "MSE", "Arrangement", "Same turned or mirrored"), rows
-    )
+    columns = ("Photos", "Number", "Counted", "Exact", "MSE", "Arrangement", "Same turned or mirrored")
+    yield Table("Leaflets", (*columns, "Wrong in silence", "Right but cautioned"), rows)
 
 
 def ablation_figures(data: Path, jobs: int) -> Iterator[Table]:
@@ -53,10 +54,11 @@ def ablation_figures(data: Path, jobs: int) -> Iterator[Table]:
     )
 
 
-def _scores(truth: Sequence[Counted], found: Sequence[Sequence[tuple[int | None, str]]]) -> list[str | int | float]:
+def _scores(truth: Sequence[Counted], found: Sequence[Sequence[_Verdict]]) -> list[str | int | float]:
     errors = np.array([poses[0][0] for poses in found], float) - [row.count for row in truth]
     named = (poses[0][1] == row.arrangement for poses, row in zip(found, truth, strict=True) if row.arrangement)
     same = (other[0] == first[0] for first, *others in found for other in others)
+    is_close = np.array([poses[0][2] for poses in found])
     return [
         len(truth),
         share(~np.isnan(errors)),
@@ -64,22 +66,24 @@ def _scores(truth: Sequence[Counted], found: Sequence[Sequence[tuple[int | None,
         float(np.nanmean(errors**2)),
         share(named),
         share(same),
+        share((np.abs(errors) > 0) & ~is_close),
+        share(is_close[errors == 0]),
     ]
 
 
-def _poses(row: Counted) -> list[tuple[int | None, str]]:
+def _poses(row: Counted) -> list[_Verdict]:
     rgb = read_photo(row.photo).rgb
     leaves = (largest_leaf(each, "leaflets") for each in (rgb, np.rot90(rgb), np.fliplr(rgb)))
     return [_verdict(found.structure if found else None) for found in leaves]
 
 
-def _from_mask(row: Counted) -> list[tuple[int | None, str]]:
+def _from_mask(row: Counted) -> list[_Verdict]:
     leaves = traced_leaves(row.photo.parents[1] / "masks" / f"{row.photo.stem}.png")
     return [_verdict(find_leaflets(replace(segment(read_photo(row.photo)), leaves=tuple(leaves)), leaves[0]))]
 
 
-def _verdict(structure: Structure | None) -> tuple[int | None, str]:
-    return (structure.count, structure.arrangement) if structure else (None, "")
+def _verdict(structure: Structure | None) -> _Verdict:
+    return (structure.count, structure.arrangement, structure.is_close_call) if structure else (None, "", False)
 
 
 def _covered(row: Counted) -> tuple[float, float]:

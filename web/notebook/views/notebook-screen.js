@@ -5,6 +5,7 @@ import { FolderOpen, FolderPlus, Settings, Share, Trash2, TriangleAlert } from "
 import { chooseScale, rememberedScale } from "../../panels/scale-choice.js";
 import { MOVING_RECORDS, openInstalling } from "../../shell/installing.js";
 import { chooseFolder, nextPhotoButtons } from "../../shell/pickers.js";
+import { LOW_SPACE_BYTES } from "../../storage/connection.js";
 import { ownPacks } from "../../teach/backup.js";
 import { library } from "../../teach/store.js";
 import { confirmDialog } from "../../ui/dialog.js";
@@ -35,7 +36,6 @@ import "./notebook.css";
 
 const PAGE = 30;
 const FIRST_PAGE = { search: "", deleted: false, limit: PAGE };
-const LOW_SPACE_BYTES = 100e6;
 
 /** @type {NotebookScreen | undefined} */
 let current;
