@@ -30,6 +30,7 @@ _LEAST_SHARPNESS = 0.42  # share of an edge's contrast that lies within three pi
 _DEEPEST_SHADE = 0.42  # the darker quarter of the paper around the leaf, over the brighter quarter
 _LIGHTEST_SHADE = 0.7
 MOST_UNCERTAIN = 0.17  # see `Evidence.expected_error`
+_SURELY_A_LEAF_OUTDOORS = 6.0  # log-odds
 # Of the judge's log-odds:
 _SURELY_LEAF, _MOST_SEVERAL, _MOST_FRAGMENT, _MOST_MISDRAWN = 1.0, 1.0, 1.0, 1.0
 
@@ -74,7 +75,7 @@ def _of_each_piece(evidence: Evidence) -> list[list[Doubt]]:
     pieces, verdicts = evidence.pieces, evidence.verdicts
     holds = {CUT_OFF: pieces.frame_contact() > 1}  # a tip that only grazes the frame is not cut off
     if evidence.is_outdoors:
-        is_unclear = evidence.expected_error > MOST_UNCERTAIN
+        is_unclear = evidence.expected_error > MOST_UNCERTAIN or evidence.has_leaf < _SURELY_A_LEAF_OUTDOORS
         # A stalk goes on to the twig, and a spill into a neighbour is not the frame's fault.
         is_cut_off = (pieces.frame_contact() > 0.15 * np.sqrt(pieces.areas())) & (not is_unclear)
         holds = {CUT_OFF: is_cut_off, UNCLEAR: np.full(pieces.count, is_unclear)}

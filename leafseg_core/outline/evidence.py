@@ -1,6 +1,6 @@
 """What the outline stage knows of a photo, in the canonical frame."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -34,6 +34,9 @@ class Evidence:
     pieces: Components  # of the mask; each is a leaf
     verdicts: Verdicts | None = None  # on the pieces, for leaves on a surface
     set_aside: tuple[Leaf, ...] = ()
+    # For each hole that the judge saw: the flat index of a pixel on its rim, and its area times its chance of error.
+    judged_holes: np.ndarray = field(default_factory=lambda: np.empty((2, 0)))
+    has_leaf: float = np.inf  # outdoors: the log-odds that the photo is of a leaf
     saw_everything: bool = True  # False if there were too many nominees
     uncertainty: np.ndarray | None = None  # outdoors: for each pixel of the second coarsest level, its chance of error
 
@@ -46,3 +49,9 @@ class Evidence:
         """Outdoors: the area that is expected to be wrong, over the leaf's."""
         wrong = 0 if self.uncertainty is None else self.uncertainty.mean() * self.mask.size
         return float(wrong / (self.pieces.areas().sum() + 1))
+
+    def expected_hole_errors(self) -> np.ndarray:
+        """For each piece, the share of its area that is expected to be wrongly open or wrongly filled."""
+        pixels, errors = self.judged_holes
+        numbers = self.pieces.labels().take(pixels.astype(np.intp)) if len(pixels) else np.zeros(0, np.intp)
+        return np.bincount(numbers, errors, self.pieces.count + 1)[1:] / self.pieces.areas()

@@ -88,7 +88,8 @@ def _result(photo: Photo, history: History, strokes: Strokes, taps: Taps) -> Seg
         history, marks, tuple(tuple(frame.from_photo(np.array(tap[:2], float)).tolist()) for tap in seeds)
     )
     evidence = history.latest
-    traced = trace_leaves(evidence.pieces, evidence.log_odds, frame)
+    rings, errors = trace_leaves(evidence.pieces, evidence.log_odds, frame), evidence.expected_hole_errors().tolist()
+    traced = [replace(leaf, hole_error=error) for leaf, error in zip(rings, errors, strict=True)]
     leaves, set_aside = (
         sorted(part, key=lambda leaf: -leaf.area_px)
         for part in sorted_by_taps(traced, evidence.set_aside, taps, long_side)

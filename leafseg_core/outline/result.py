@@ -21,6 +21,7 @@ class Leaf:
     outline: np.ndarray
     holes: tuple[np.ndarray, ...]
     area_px: float  # without the holes
+    hole_error: float = 0.0  # the share of that which is expected to be wrongly open or wrongly filled
 
     @property
     def rings(self) -> tuple[np.ndarray, ...]:

@@ -8,6 +8,7 @@ import numpy as np
 from leafseg_core.imaging.components import Components, find_components
 from leafseg_core.imaging.morphology import dilate
 from leafseg_core.models import load_weights
+from leafseg_core.nn import sigmoid
 from leafseg_core.outline import judge, nomination, refine, touching
 from leafseg_core.outline.coarse import Context
 from leafseg_core.outline.cut import cut
@@ -55,8 +56,8 @@ def outline_on_surface(frame: Frame, levels: list[np.ndarray], context: Context,
     mask = cut(log_odds, levels[-1]) if steps.graph_cut else log_odds > 0
     evidence = Evidence(frame, levels, steps, context, log_odds, mask, without_specks(find_components(mask)))
     if steps.verdicts:
-        pieces = without_specks(find_components(mask)) if _fill_false_holes(evidence) else evidence.pieces
-        evidence = _joined(_sifted(judged(evidence, pieces), _are_no_leaves))
+        evidence = _without_false_holes(evidence)
+        evidence = _joined(_sifted(judged(evidence, evidence.pieces), _are_no_leaves))
         evidence = _sifted(_parted(evidence) if steps.parting else evidence, _are_scraps)
     return _with_things_set_aside(evidence, refused) if refused else evidence
 
@@ -67,20 +68,25 @@ def judged(evidence: Evidence, pieces: Components) -> Evidence:
     return replace(evidence, pieces=pieces, verdicts=verdicts)
 
 
-def _fill_false_holes(evidence: Evidence) -> bool:
-    """Gloss, lesions, ink and stickers. The arrays change in place; returns whether they did."""
+def _without_false_holes(evidence: Evidence) -> Evidence:
+    """Gloss, lesions, ink and stickers. The arrays change in place."""
     mask = evidence.mask
     if not (holes := holes_of(mask)).count:
-        return False
+        return evidence
     owner, rows, columns = holes.pixels()
     leaf, background = (each[1].mean() for each in (evidence.context.leaf_colour, evidence.context.background_colour))
     level = np.bincount(owner, green(evidence.levels[-1][rows, columns])) / holes.areas()
     is_false = are_pinholes(holes) | (level < min(leaf, _DEEPEST_SHADE * background))
     if not is_false.all():
-        is_false[~is_false] = judge.verdicts(holes.only(~is_false), mask, evidence.levels, evidence.context).is_leaf > 0
+        seen = holes.only(~is_false)
+        is_leaf = judge.verdicts(seen, mask, evidence.levels, evidence.context).is_leaf
+        is_false[~is_false] = is_leaf > 0
+        first = np.unique(seen.owner, return_index=True)[1]
+        rims = seen.runs.row[first] * mask.shape[1] + seen.runs.start[first] - 1
+        evidence = replace(evidence, judged_holes=np.array([rims, seen.areas() * sigmoid(-np.abs(is_leaf))]))
     filled = rows[is_false[owner]], columns[is_false[owner]]
     mask[filled], evidence.log_odds[filled] = True, SURE - 1
-    return bool(is_false.any())
+    return replace(evidence, pieces=without_specks(find_components(mask))) if is_false.any() else evidence
 
 
 def _settle_nominees(log_odds: np.ndarray, levels: list[np.ndarray], context: Context) -> nomination.Nominees:

@@ -13,6 +13,8 @@ from leafseg_core.imaging.photo import Photo
 from leafseg_core.imaging.polygons import area
 from leafseg_core.leaflets.structure import Structure
 from leafseg_core.leaflets.tissue import Tissue
+from leafseg_core.outline import Leaf
+from leafseg_core.traits.edits import TraitEdits
 
 Figure = Literal["size", "leaflets", "eaten", "disease"]
 
@@ -31,6 +33,7 @@ OUTDOORS = Caution(
 )
 MARGIN_UNREAD = Caution("margin-unread", "eaten", "This leaf is too finely divided for every bite to be found.")
 CUT_PIECE = Caution("cut-piece", "eaten", "This may be only a piece of a leaf. A straight cut does not count as eaten.")
+HOLES = Caution("doubtful-holes", "eaten", "Some holes are hard to tell from gloss or spots. Check them.")
 COVERED = Caution("covered", "eaten", "Some of what counts as eaten is not the background's colour. It may be covered.")
 PALE = Caution(
     "pale-patch", "eaten", "A patch of the background's colour counts as leaf. It may be a hole or a shadow."
@@ -39,7 +42,7 @@ NOT_GREEN = Caution("not-green", "disease", "The leaf is not green, so disease i
 DISCOLOURED = Caution("discoloured", "disease", "Some discoloured tissue counts as healthy. If it is not, teach it.")
 
 MOST_LEAFLETS = 11  # beyond this, each has under 45 of the outline's points
-MOST_COVERED, MOST_PALE, MOST_DISCOLOURED = 0.01, 0.01, 0.03  # of the leaf
+MOST_HOLE_ERROR, MOST_COVERED, MOST_PALE, MOST_DISCOLOURED = 0.002, 0.01, 0.01, 0.03  # of the leaf
 GREEN_FROM_HUE = 100  # degrees in L*a*b*
 _PAPER_TINT = 0.35  # of the leaf's own, against the background
 _OTHER_TINT = 0.3  # skin has more, and a shadow that the sky lights has less
@@ -47,14 +50,15 @@ _OTHER_COLOUR, _SHADE_COUNTS_LESS = 16, np.array([0.25, 1, 1], np.float32)  # in
 _BLACK_LEVEL = 12
 
 
-def of_structure(structure: Structure, is_on_paper: bool, is_margin_drawn: bool) -> list[Caution]:
+def of_shape(leaf: Leaf, structure: Structure, edits: TraitEdits, is_on_paper: bool) -> list[Caution]:
     is_simple = structure.arrangement == "simple"
     holds = {
         CLOSE_COUNT: structure.is_close_call,
         STALK_UNSEEN: not is_on_paper,
         OUTDOORS: not is_on_paper,
         MARGIN_UNREAD: not 0 < len(structure.leaflets) <= MOST_LEAFLETS,
-        CUT_PIECE: is_simple and not structure.has_sure_ends and not is_margin_drawn,
+        CUT_PIECE: is_simple and not structure.has_sure_ends and not edits.margins,
+        HOLES: leaf.hole_error > MOST_HOLE_ERROR and not edits.openings,
     }
     return list(compress(holds, holds.values()))
 

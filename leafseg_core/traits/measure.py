@@ -180,7 +180,7 @@ def measure(
     edge_px = sum(map(polygons.perimeter, (leaf.outline, *leaf.holes)))
     guessed = plane.area(*restoration.found).px
     colour, lab = _colours(tissue, on_blade, white)
-    cautioned = cautions.of_structure(structure, is_on_paper, bool(restoration.drawn))
+    cautioned = cautions.of_shape(leaf, structure, edits, is_on_paper)
     if background is not None:
         lost = [*(hole.ring for hole in holes), *restoration.found]
         cautioned += cautions.against_background(photo, tissue, lost, background)

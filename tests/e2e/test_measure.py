@@ -146,6 +146,16 @@ def test_the_sheet_downloads_and_measurements_are_corrected_by_touch(app):
     assert figure(app, "Lost margin") == bite
 
 
+def test_a_caution_stands_beside_its_figure_alone(app):
+    show(app, spotted((), (130, 85, 40)), "brown.png")
+    caution = app.get_by_text("The leaf is not green")
+    expect(caution).to_be_visible()
+    app.get_by_role("button", name="Eaten", exact=True).click()
+    expect(caution).to_be_hidden()
+    app.get_by_role("button", name="Disease", exact=True).click()
+    expect(caution).to_be_visible()
+
+
 def test_disease_is_found_and_taught_once_for_later_photos(app):
     show(app, spotted(), "first.png")
     app.get_by_role("button", name="Disease", exact=True).click()

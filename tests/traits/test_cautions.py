@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -6,10 +8,11 @@ from leafseg_core.export.result import result_json
 from leafseg_core.imaging.contours import trace
 from leafseg_core.imaging.photo import as_photo
 from leafseg_core.imaging.polygons import area
-from leafseg_core.leaflets import LeafletEdits, find_leaflets
+from leafseg_core.leaflets import LeafletEdits, find_leaflets, seeds
 from leafseg_core.leaflets.tissue import Tissue
-from leafseg_core.outline import Leaf, segment
+from leafseg_core.outline import Leaf, judge, segment
 from leafseg_core.traits import cautions
+from leafseg_core.traits.edits import TraitEdits
 from leafseg_core.traits.measure import measure
 from leafseg_core.traits.palette import Palette
 from tests import pictures
@@ -69,4 +72,31 @@ def test_outdoors_the_stalk_and_the_share_eaten_are_doubted():
 def test_needles_are_not_called_unbitten_in_silence():
     found = segment(spotted())
     structure = find_leaflets(found, found.leaves[0], LeafletEdits(arrangements=(((350, 262), "needles"),)))
-    assert cautions.of_structure(structure, True, False) == [cautions.MARGIN_UNREAD]
+    assert cautions.of_shape(found.leaves[0], structure, TraitEdits(), True) == [cautions.MARGIN_UNREAD]
+
+
+def test_a_hole_that_the_judge_is_unsure_of_is_mentioned_for_its_own_leaf(monkeypatch):
+    left, right = (
+        pictures.coverage([pictures.blade((x, 480), (x, 60), width)]) for x, width in ((190, 220), (510, 180))
+    )
+    rgb = pictures.photo((left + right - pictures.coverage([pictures.disc((510, 280), 20)]), GREEN))
+    assert [found.traits.cautions for found in analyze(rgb, skip="species").leaves] == [(), ()]
+
+    def unsure_of_holes(regions, *rest, verdicts=judge.verdicts):
+        found = verdicts(regions, *rest)
+        return replace(found, is_leaf=np.where(regions.areas() < 2000, -0.5, found.is_leaf))
+
+    monkeypatch.setattr(judge, "verdicts", unsure_of_holes)
+    assert [found.traits.cautions for found in analyze(rgb, skip="species").leaves] == [(), (cautions.HOLES,)]
+
+
+def test_a_count_is_a_close_call_until_the_user_has_checked_it(monkeypatch):
+    found = segment(pictures.photo((drawn.coverage(drawn.pinnate()), GREEN)))
+    leaf = found.leaves[0]
+    monkeypatch.setattr(seeds, "weigh", lambda _canvas, _midribs, beliefs: np.minimum(beliefs, 0.9))
+    structure = find_leaflets(found, leaf)
+    assert (structure.count, measure(found.photo, leaf, structure, is_on_paper=True).cautions) == (
+        7,
+        (cautions.CLOSE_COUNT,),
+    )
+    assert not find_leaflets(found, leaf, LeafletEdits(confirmed=(tuple(leaf.outline[0]),))).is_close_call

@@ -44,8 +44,8 @@ export const size = {
         ["Eaten", percent(leaf.eaten_estimate_percent)],
         [leaf.disease_taught ? "Diseased, as taught" : "Diseased", percent(leaf.lesion_percent)],
       ])}
-      ${tools}
       ${cautions(leaf, "size", "eaten", "disease")}
+      ${tools}
       ${leaf.description ? html`<p data-testid="description">${subject} ${leaf.description}.</p>` : nothing}
       <details><summary>More figures</summary>${moreFigures(leaf)}</details>
       ${leafletTable(leaf, {

@@ -16,8 +16,10 @@ from leafseg_core.outline.strokes import Stroke, from_picture
 from leafseg_core.research.datasets.masks import fingerprint, read_pair
 from leafseg_core.research.datasets.truth import Row
 from leafseg_core.research.training.job import read_record
+from leafseg_core.traits.cautions import COVERED, HOLES, PALE
 
 CLOSE, FAILED = 0.9, 0.75  # intersection over union
+_OF_HOLES = {HOLES.code, COVERED.code, PALE.code}  # cautions that count as warnings, since holes are scored
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,8 @@ def against_totals(row: Row) -> Outcome:
         _agrees(area_cm2, row["area_cm2"], 0.04),
         _agrees(100 * holes / max(area + holes, 1), row["holes_percent"], 0.15, 0.7),
     )
-    return Outcome(all(checks), bool(result["warnings"]))
+    cautions = {code for leaf in result["leaves"] for code in leaf["cautions"].split()}
+    return Outcome(all(checks), bool(result["warnings"] or cautions & _OF_HOLES))
 
 
 def outlines_against_totals(steps: Steps, row: Row) -> Outcome:
