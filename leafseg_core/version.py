@@ -1,2 +1,2 @@
-VERSION = "0.4.0"
+VERSION = "0.4.1"
 BACKUP_FORMAT, BACKUP_VERSION, BACKUP_INDEX = "leafseg-notebook", 1, "notebook.json"

@@ -128,6 +128,25 @@ def test_android_strips_places_withholds_positions_and_refuses_to_share_a_zip(op
         button(page, "Backup").click()
 
 
+def test_a_read_that_is_cut_short_is_made_again(open_page):
+    page = open_page("")
+    restore(page, BACKUP)
+    page.evaluate("""() => {
+      const { getAll } = IDBObjectStore.prototype;
+      IDBObjectStore.prototype.getAll = function (...query) {
+        const request = getAll.apply(this, query);
+        if (this.transaction.mode !== "readonly") return request;
+        IDBObjectStore.prototype.getAll = getAll;
+        this.transaction.abort();
+        window.wasCutShort = true;
+        return request;
+      };
+    }""")
+    button(page, "Notebook").click()
+    expect_records(page, "008", "007")
+    assert page.evaluate("wasCutShort")
+
+
 def test_storage_that_is_closed_evicted_or_silent(open_page, site_url):
     page = open_page(stand_ins.CLOSING_STORAGE)
     restore(page, BACKUP)

@@ -1,0 +1,24 @@
+from dataclasses import replace
+
+import numpy as np
+
+from leafseg_core.outline import judge, main_leaf, segment
+from tests import pictures
+from tests.leaflets import compound_pictures as drawn
+
+
+def test_a_fragment_that_could_not_be_joined_is_warned_of(monkeypatch):
+    def with_a_fragment(regions, *rest, verdicts=judge.verdicts):
+        is_smallest = regions.areas() == regions.areas().min()
+        return replace(verdicts(regions, *rest), is_fragment=np.where(is_smallest, 2.0, -5.0))
+
+    monkeypatch.setattr(judge, "verdicts", with_a_fragment)
+    blades = [pictures.blade((x, 480), (x, 60), width) for x, width in ((170, 220), (540, 180))]
+    found = segment(pictures.photo((pictures.coverage(blades), pictures.GREEN)))
+    assert [(doubt.code, doubt.leaf) for doubt in found.warnings] == [("leaf-in-pieces", found.leaves[1])]
+
+
+def test_a_sure_outline_of_what_may_be_no_leaf_is_warned_of(monkeypatch):
+    look = main_leaf.look
+    monkeypatch.setattr(main_leaf, "look", lambda *arguments: replace(look(*arguments), has_leaf=2.0))
+    assert [doubt.code for doubt in segment(drawn.among_foliage(pictures.leaf())).warnings] == ["leaf-unclear"]
