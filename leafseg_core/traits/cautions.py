@@ -51,14 +51,14 @@ _BLACK_LEVEL = 12
 
 
 def of_shape(leaf: Leaf, structure: Structure, edits: TraitEdits, is_on_paper: bool) -> list[Caution]:
-    is_simple = structure.arrangement == "simple"
+    is_simple, open_share = structure.arrangement == "simple", sum(map(area, leaf.holes)) / leaf.area_px
     holds = {
         CLOSE_COUNT: structure.is_close_call,
         STALK_UNSEEN: not is_on_paper,
         OUTDOORS: not is_on_paper,
         MARGIN_UNREAD: not 0 < len(structure.leaflets) <= MOST_LEAFLETS,
         CUT_PIECE: is_simple and not structure.has_sure_ends and not edits.margins,
-        HOLES: leaf.hole_error > MOST_HOLE_ERROR and not edits.openings,
+        HOLES: leaf.hole_error > max(MOST_HOLE_ERROR, 0.1 * open_share) and not edits.openings,
     }
     return list(compress(holds, holds.values()))
 
