@@ -3,6 +3,7 @@
 import io
 import re
 import struct
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -35,7 +36,7 @@ SUFFIX = re.compile(r"\.(jpe?g|jpe|jfif|png|hei[cf]|hif|avif|webp|tiff?|btf|bmp|
 RAW_SUFFIX = re.compile(r"\.(dng|cr[23w]|nef|nrw|arw|sr[2fw]|orf|rw[2l]|ra[fw]|pef|3fr|iiq|x3f|mrw)", re.IGNORECASE)
 OTHER_SUFFIX = re.compile(r"\.(jxl|jxr|jp[2fx]|j2[ck]|ps[bd]|xcf|tga|pcx|p[bgnp]m|exr|hdr|djvu?|mpo)", re.IGNORECASE)
 
-# By their first bytes. Pillow's readers are called directly, since `Image.open` refuses a 200 MP phone's photos.
+# By their first bytes. Pillow's readers are called directly, so that none has to be registered with it.
 PILLOW_READERS = {
     rb"\xff\xd8\xff": "PIL.JpegImagePlugin:JpegImageFile",
     rb"\x89PNG": "PIL.PngImagePlugin:PngImageFile",
@@ -49,6 +50,7 @@ PAGED_READERS = {rb"II[*+]\0|MM\0[*+]": "leafseg_core.desktop.tiff", rb"\s*%PDF-
 # For each EXIF orientation, the steps down and across the stored pixels.
 UPRIGHT_STEPS = {2: (1, -1), 3: (-1, -1), 4: (-1, 1), 5: (1, 1), 6: (-1, 1), 7: (-1, -1), 8: (1, -1)}
 SIDEWAYS = (5, 6, 7, 8)
+_LIMIT_LOCK = threading.Lock()
 
 
 def read_photo(source: str | PathLike[str] | BinaryIO, page: int | None = None, *, reduce: bool = True) -> Photo:
@@ -124,7 +126,7 @@ def _by_pillow(file: BinaryIO, name: str, longest: int | None) -> Decoded:
             kind = "camera RAW" if RAW_SUFFIX.fullmatch(suffix) else suffix[1:].upper()
             raise PhotoError(f"{name}: {kind} files are not read. Export it as JPEG or TIFF")
         raise PhotoError(f"{name}: not a JPEG, PNG, HEIC, AVIF, WebP, TIFF, PDF, BMP or GIF file")
-    with resolve_name(reader)(file) as image:
+    with _own_size_limit(), resolve_name(reader)(file) as image:
         size = image.size
         check_size(size, name)
         if image.format == "JPEG":
@@ -135,6 +137,17 @@ def _by_pillow(file: BinaryIO, name: str, longest: int | None) -> Decoded:
             image.info["icc_profile"] = _coded_profile(file)
         image.load()
         return _reduced(image, size, longest)
+
+
+@contextmanager
+def _own_size_limit() -> Iterator[None]:
+    """Pillow's refuses a 200 MP JPEG and a 48 MP AVIF. It is global, so it is lifted only while a photo is decoded."""
+    with _LIMIT_LOCK:
+        theirs, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        try:
+            yield
+        finally:
+            Image.MAX_IMAGE_PIXELS = theirs
 
 
 def _check_boxes(file: BinaryIO) -> None:

@@ -132,3 +132,21 @@ def test_real_files_come_out_at_their_displayed_size(shared_data):
         for row in csv.DictReader(manifest):
             photo = read_photo(shared_data / "formats" / row["file"])
             assert f"{photo.width}x{photo.height}" == row["displayed_size"], row["file"]
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "AVIF", "BMP", "GIF", "TIFF"])
+def test_pillows_size_limit_does_not_apply_and_is_left_as_it_was(kind, monkeypatch):
+    Image.new("RGB", (64, 48), "green").save(file := io.BytesIO(), kind)
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 1000)
+    assert read_photo(file).rgb.shape == (48, 64, 3)
+    assert Image.MAX_IMAGE_PIXELS == 1000
+
+
+def test_a_200_megapixel_jpeg_is_read_and_a_larger_one_is_refused_by_its_size():
+    def jpeg(size):
+        Image.new("L", size).save(file := io.BytesIO(), "JPEG")
+        return file
+
+    assert read_photo(jpeg((16320, 12240))).width == 16320
+    with pytest.raises(PhotoError, match="20000 x 15000 pixels is over the limit"):
+        read_photo(jpeg((20000, 15000)))
