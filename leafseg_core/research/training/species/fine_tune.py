@@ -12,7 +12,6 @@ from leafseg_core.models import Weights
 from leafseg_core.nn.mobilenet import LAST_CHANNELS
 from leafseg_core.research.training.fit import DEVICE, Tensors, fit
 from leafseg_core.research.training.network import Network
-from leafseg_core.research.training.pretrained import load_mobilenet
 from leafseg_core.research.training.species.batches import Batch
 from leafseg_core.species.network import embedder, foliage_classifier
 
@@ -33,6 +32,8 @@ def train_cutout_network(batches: Iterator[Batch], first_weights: Weights, steps
 
 
 def train_foliage_network(batches: Iterator[Batch], steps: int) -> dict[str, np.ndarray]:
+    from leafseg_core.research.training.pretrained import load_mobilenet  # a refit needs no `huggingface_hub`
+
     torch.manual_seed(0)
     first = next(batches)
     classifier = Network(partial(foliage_classifier, classes=first.targets.shape[1]), first.pictures.shape[1:])
