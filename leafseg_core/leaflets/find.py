@@ -47,8 +47,9 @@ def find_leaflets(segmentation: Segmentation, leaf: Leaf, edits: LeafletEdits | 
     doubt = None if is_users_count else doubt or structure.doubt
     if doubt:
         return replace(structure, count=None, model=None, doubt=doubt, is_close_call=False)
-    otherwise = abs((structure.arrangement == "simple") - reading.kinds["simple"]) * (not edits.arrangements)
-    is_close_call = not is_users_count and (structure.is_close_call or otherwise > CLOSE_CALL)
+    other_chance = 1 - reading.kinds["simple"] if structure.arrangement == "simple" else reading.kinds["simple"]
+    is_close_kind = not edits.arrangements and other_chance > CLOSE_CALL
+    is_close_call = not is_users_count and (structure.is_close_call or is_close_kind)
     return replace(structure, doubt=None, is_close_call=is_close_call)
 
 

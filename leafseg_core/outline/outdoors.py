@@ -44,8 +44,10 @@ def outline_main_leaf(frame: Frame, levels: list[np.ndarray], marks: list[Mark],
     _, rows, columns = holes.pixels(holes.areas() < _LEAST_HOLE * np.count_nonzero(mask))
     mask[rows, columns], log_odds[rows, columns] = True, SURE - 1
     pieces = _as_one_leaf(mask, log_odds, last, levels)
-    evidence = Evidence(frame, levels, steps, step.context, log_odds, pieces.runs.paint(), pieces)
-    return replace(evidence, has_leaf=min(first.has_leaf, last.has_leaf), uncertainty=uncertainty)
+    mask, has_leaf = pieces.runs.paint(), min(first.has_leaf, last.has_leaf)
+    return Evidence(
+        frame, levels, steps, step.context, log_odds, mask, pieces, has_leaf=has_leaf, uncertainty=uncertainty
+    )
 
 
 def first_step(levels: list[np.ndarray], found: Look) -> Step:

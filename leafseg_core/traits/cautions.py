@@ -45,7 +45,7 @@ MOST_LEAFLETS = 11  # beyond this, each has under 45 of the outline's points
 MOST_HOLE_ERROR, MOST_COVERED, MOST_PALE, MOST_DISCOLOURED = 0.002, 0.01, 0.01, 0.03  # of the leaf
 GREEN_FROM_HUE = 100  # degrees in L*a*b*
 _PAPER_TINT = 0.35  # of the leaf's own, against the background
-_OTHER_TINT = 0.3  # skin has more, and a shadow that the sky lights has less
+_OTHER_TINT = 0.3  # from the background's; skin has more
 _OTHER_COLOUR, _SHADE_COUNTS_LESS = 16, np.array([0.25, 1, 1], np.float32)  # in L*a*b*
 _BLACK_LEVEL = 12
 
@@ -73,8 +73,15 @@ def against_background(
 
 def of_colour(tissue: Tissue, healthy: np.ndarray) -> list[Caution]:
     """`healthy` is the blade without its lesions, in the tissue's window."""
-    hue, discoloured = _hue_and_discoloured(tissue, healthy)
-    return [NOT_GREEN] if hue < GREEN_FROM_HUE else [DISCOLOURED] if discoloured > MOST_DISCOLOURED else []
+    region = erode(healthy, 2)[::2, ::2]
+    if not region.any():
+        return []
+    colours, is_other = lab(tissue.picture[::2, ::2][region]), np.zeros_like(region)
+    _, a, b = usual = colours.mean(axis=0)
+    if np.degrees(np.arctan2(b, a)) % 360 < GREEN_FROM_HUE:
+        return [NOT_GREEN]
+    is_other[region] = np.square(colours - usual) @ _SHADE_COUNTS_LESS > _OTHER_COLOUR**2
+    return [DISCOLOURED] if _broad_share(is_other, tissue) > MOST_DISCOLOURED else []
 
 
 def _shares_against_background(
@@ -90,16 +97,6 @@ def _shares_against_background(
     lost = erode(tissue.window.fill(eaten))
     seen = np.abs(_tints(tissue.window.read(photo, lost)[lost], background))
     return np.count_nonzero(seen > _OTHER_TINT) / pixels, pale
-
-
-def _hue_and_discoloured(tissue: Tissue, healthy: np.ndarray) -> tuple[float, float]:
-    region, picture = erode(healthy, 2)[::2, ::2], tissue.picture[::2, ::2]
-    if not region.any():
-        return 180, 0
-    colours, is_other = lab(picture[region]), np.zeros_like(region)
-    _, a, b = usual = colours.mean(axis=0)
-    is_other[region] = np.square(colours - usual) @ _SHADE_COUNTS_LESS > _OTHER_COLOUR**2
-    return float(np.degrees(np.arctan2(b, a)) % 360), _broad_share(is_other, tissue)
 
 
 def _broad_share(flags: np.ndarray, tissue: Tissue) -> float:

@@ -86,12 +86,9 @@ def _specimens(job: Job, samples: Sequence[Sample]) -> list[Specimen]:
     return [*specimens, *drawn_grasses()]
 
 
-def _is_fitted(specimen: Specimen) -> bool:
-    return not specimen.sample.is_held_out and specimen.sample.source != DESCRIBING
-
-
 def _cutout_network(job: Job, specimens: Sequence[Specimen], first_weights: Weights) -> Weights:
-    drawn = batches.cutout_batches(list(filter(_is_fitted, specimens)), job.jobs)
+    learnt = [each for each in specimens if not each.sample.is_held_out and each.sample.source != DESCRIBING]
+    drawn = batches.cutout_batches(learnt, job.jobs)
     return train_cutout_network(drawn, first_weights, job.scaled(CUTOUT_STEPS))
 
 
@@ -114,7 +111,7 @@ def _fit(job: Job, weights: Weights, specimens: Sequence[Specimen]) -> None:
     owner = np.array([specimen.sample.label for specimen in specimens])
     is_learnt = np.array([not specimen.sample.is_held_out for specimen in specimens])
     is_exemplar = np.array([specimen.sample.source != DESCRIBING for specimen in specimens])
-    fitted = np.array(list(map(_is_fitted, specimens)))
+    fitted = is_learnt & is_exemplar
     of_network = fitting.fit_projection(network[fitted], owner[fitted], fitting.NETWORK_AXES)
     of_shape = fitting.fit_projection(shape[fitted], owner[fitted], fitting.SHAPE_AXES)
 
