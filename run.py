@@ -43,7 +43,8 @@ def serve(options: list[str]) -> None:
 def test(options: list[str]) -> None:
     install(".[dev]")
     run(PYTHON, "-m", "tooling.browser")
-    run(PYTHON, "-m", "pytest", *options)
+    os.environ["OMP_NUM_THREADS"] = "1"  # each core already has a process
+    run(PYTHON, "-m", "pytest", "--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal", *options)
 
 
 def lint(options: list[str]) -> None:

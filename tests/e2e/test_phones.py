@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests import pictures
 from tests.e2e import stand_ins
 from tests.e2e.driving import as_file, choose, offer, open_tab, settled
-from tests.e2e.noting import FIXTURES, button, expect_records, restore, round_leaf, take
+from tests.e2e.noting import FIXTURES, button, expect_records, restore, round_leaf
 
 BACKUP = (FIXTURES / "backup-v1.zip").read_bytes()
 
@@ -109,8 +109,10 @@ def test_android_strips_places_withholds_positions_and_refuses_to_share_a_zip(op
     expect(page.get_by_text("withholds your position")).to_be_visible()
     page.get_by_role("button", name="Dismiss").click()
     button(page, "Close").click()
-    take(page, round_leaf(60), "001")
-    expect(page.get_by_text("Android removes it from chosen photos")).to_be_visible()
+    offer(page, round_leaf(60))
+    expect(page.get_by_text("Android removes it from chosen photos")).to_be_visible()  # it may go before the results
+    open_tab(page, "record")
+    settled(page)
     button(page, "Use where I am now").click()
     expect(page.get_by_text("No position was found")).to_have_count(1)
     button(page, "Use where I am now").click()
