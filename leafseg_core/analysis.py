@@ -201,13 +201,15 @@ def _scaling(segmentation: Segmentation, edits: Edits, previous: Analysis | None
 def _still_valid(
     previous: Analysis, segmentation: Segmentation, edits: Edits, packs: Sequence[Pack]
 ) -> Iterator[Findings]:
+    is_redrawn = segmentation is not previous.segmentation
     is_doubted_anew = segmentation.warnings != previous.segmentation.warnings
     for found in previous.leaves:
-        # Whether a count is believed depends on the leaves beside it.
+        # Whether a count or a bite is believed depends on the leaves beside it.
+        is_bitten = found.structure is not None and bool(found.structure.bites)
         is_counted = found.structure is not None and len(found.structure.leaflets) > 1
-        if edits.redoes("leaflets", previous.edits) or (is_counted and segmentation is not previous.segmentation):
+        if edits.redoes("leaflets", previous.edits) or (is_counted and is_redrawn):
             yield replace(found, structure=None, traits=None, shortlist=None)
-        elif edits.redoes("traits", previous.edits):
+        elif edits.redoes("traits", previous.edits) or (is_bitten and is_redrawn):
             yield replace(found, traits=None, shortlist=None)
         elif edits.redoes("species", previous.edits) or tuple(packs) != previous.packs or is_doubted_anew:
             yield replace(found, shortlist=None)
@@ -236,6 +238,7 @@ def _completed(
         own_edits,
         Palette.from_json(edits.palette),
         segmentation.plain_background,
+        scaling.leaves,
     )
     if until == "traits":
         return replace(found, structure=structure, traits=traits)

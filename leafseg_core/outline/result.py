@@ -1,6 +1,7 @@
 """What the outline stage returns. Points are (x, y) in the upright photo's own pixels."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -26,6 +27,15 @@ class Leaf:
     @property
     def rings(self) -> tuple[np.ndarray, ...]:
         return (self.outline, *self.holes)
+
+    @cached_property
+    def box(self) -> list[float]:
+        """Left, top, right and bottom."""
+        return [*self.outline.min(axis=0).tolist(), *self.outline.max(axis=0).tolist()]
+
+    def may_touch(self, other: Leaf) -> bool:
+        own, theirs = self.box, other.box
+        return other is not self and all(own[i] < theirs[i + 2] and theirs[i] < own[i + 2] for i in (0, 1))
 
 
 @dataclass(frozen=True)

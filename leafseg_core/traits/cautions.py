@@ -28,6 +28,7 @@ class Caution:
 
 CLOSE_COUNT = Caution("count-close", "leaflets", "This was a close call. Check for hidden leaflets and for deep lobes.")
 STALK_UNSEEN = Caution("stalk-unseen", "size", "Outdoors the stalk is often left out. Check the outline.")
+HIDDEN = Caution("partly-hidden", "size", "Another leaf seems to lie on this one, so it measures too small.")
 OUTDOORS = Caution(
     "eaten-outdoors", "eaten", "Outdoors, holes may be missed, and what hides the leaf may read as eaten."
 )

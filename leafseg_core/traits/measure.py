@@ -121,8 +121,12 @@ def measure(
     edits: TraitEdits | None = None,
     palette: Palette | None = None,
     is_on_paper: bool = False,
+    leaves: Sequence[Leaf] = (),
 ) -> Traits:
-    """`edits` are this leaf's own, as `TraitEdits.on` gives them. `is_on_paper` says that the background is plain."""
+    """`edits` are this leaf's own, as `TraitEdits.on` gives them. `is_on_paper` says that the background is plain.
+
+    `leaves` are all those in the photo.
+    """
     edits, plane = edits or TraitEdits(), Plane(scale)
     parts = part(leaf.outline, structure, edits, plane)
     whole = plane.flatten_blade(parts.blade)
@@ -131,7 +135,8 @@ def measure(
     openings = find_openings(leaf.outline, leaf.holes, structure, edits, plane)
     holes = [opening for opening in openings if not opening.is_gap]
     gaps = [opening for opening in openings if opening.is_gap]
-    restoration = restore_margin(photo, leaf.outline, structure.bites, edits)
+    neighbours = [other.outline for other in leaves if leaf.may_touch(other)] if structure.bites else []
+    restoration = restore_margin(photo, leaf.outline, structure.bites, edits, neighbours)
     area = plane.area(leaf.outline) - _total(openings, plane)
     blade_area = plane.area(parts.blade.contour) - _total(_within(parts.blade.contour, openings), plane)
 
@@ -181,6 +186,8 @@ def measure(
     guessed = plane.area(*restoration.found).px
     colour, lab = _colours(tissue, on_blade, white)
     cautioned = cautions.of_shape(leaf, structure, edits, is_on_paper)
+    if plane.area(*restoration.hidden).px > cautions.MOST_COVERED * area.px:
+        cautioned.append(cautions.HIDDEN)
     if background is not None:
         lost = [*(hole.ring for hole in holes), *restoration.found]
         cautioned += cautions.against_background(photo, tissue, lost, background)

@@ -25,15 +25,18 @@ class Restoration:
     found: tuple[np.ndarray, ...]
     drawn: tuple[np.ndarray, ...]
     rejected: tuple[np.ndarray, ...]  # found, but the user said that they are no damage
+    hidden: tuple[np.ndarray, ...]  # found, but another leaf lies there
 
     @property
     def patches(self) -> tuple[np.ndarray, ...]:
         return self.found + self.drawn
 
 
-def restore_margin(photo: Photo, outline: np.ndarray, bites: Sequence[Bite], edits: TraitEdits) -> Restoration:
-    """A line of the user's takes the place of every bite that it closes."""
-    size, drawn, found, rejected = polygons.area(outline), [], [], []
+def restore_margin(
+    photo: Photo, outline: np.ndarray, bites: Sequence[Bite], edits: TraitEdits, neighbours: Sequence[np.ndarray] = ()
+) -> Restoration:
+    """A line of the user's takes the place of every bite that it closes. `neighbours` are other leaves' outlines."""
+    size, drawn, found, rejected, hidden = polygons.area(outline), [], [], [], []
     for line in edits.margins:
         outline, patches = _mend(outline, np.array(line), LINE_REACH * size**0.5)
         drawn += patches
@@ -45,12 +48,14 @@ def restore_margin(photo: Photo, outline: np.ndarray, bites: Sequence[Bite], edi
         most = 1.3 * polygons.area(np.vstack([bite.edge, bite.margin[::-1]])) + 4 * SMALLEST_BITE * size
         if not SMALLEST_BITE * size < sum(map(polygons.area, patches)) < most:
             continue
-        if any(miss(patch, np.array(tap)) < TAP_REACH_PX for patch in patches for tap in edits.rejected):
+        if any(polygons.contains(ring, (bite.edge + bite.margin) / 2).mean() > 0.5 for ring in neighbours):
+            hidden += patches
+        elif any(miss(patch, np.array(tap)) < TAP_REACH_PX for patch in patches for tap in edits.rejected):
             rejected += patches
         else:
             outline = mended
             found += patches
-    return Restoration(outline, tuple(found), tuple(drawn), tuple(rejected))
+    return Restoration(outline, tuple(found), tuple(drawn), tuple(rejected), tuple(hidden))
 
 
 def _mend(outline: np.ndarray, line: np.ndarray, reach: float) -> tuple[np.ndarray, list[np.ndarray]]:

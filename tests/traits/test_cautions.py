@@ -100,3 +100,16 @@ def test_a_count_is_a_close_call_until_the_user_has_checked_it(monkeypatch):
         (cautions.CLOSE_COUNT,),
     )
     assert not find_leaflets(found, leaf, LeafletEdits(confirmed=(tuple(leaf.outline[0]),))).is_close_call
+
+
+def test_what_another_leaf_hides_is_not_eaten():
+    cover = pictures.disc((400, 150), 60)
+    found = segment(pictures.photo((LEAF * (1 - pictures.coverage([cover])), GREEN)))
+    (leaf,) = found.leaves
+    structure = find_leaflets(found, leaf)
+    alone, covered = (
+        measure(found.photo, leaf, structure, is_on_paper=True, leaves=leaves)
+        for leaves in ([leaf], [leaf, Leaf(cover, (), area(cover))])
+    )
+    assert alone.eaten_with_margin_percent > 5
+    assert (covered.eaten_with_margin_percent, covered.cautions) == (0, (cautions.HIDDEN,))
