@@ -23,6 +23,7 @@ LEAST_HOLE = 5e-6  # the same inside them: a hole of 0.6 mm
 _LEAST_PIXELS = 4
 _PIXELS_PER_NOMINEE = 700  # bounds the time on a picture of noise; the largest nominees come first
 _BLACK_LEVEL = 20
+_VIVID = 0.6  # the saturation that counts as a contrast of 1
 _EM_SAMPLES = 10_000
 _FAR_COLOURS = em.CENTRES[:, 0] - em.CENTRES[:, 1] > -0.65  # of the histogram's cells, those well away from white
 _TYPICAL_LEAF = int(0.55 * em.BINS) * em.BINS + int(0.35 * em.BINS)  # a cell that stands in if the photo has no other
@@ -44,7 +45,10 @@ class Nominees:
 
 
 def contrast(pixels: np.ndarray, level: int, context: Context) -> np.ndarray:
-    """Where each pixel lies between EM's two Gaussians: 0 at the background's mean, and 1 at the other's."""
+    """Where each pixel lies between EM's two Gaussians: 0 at the background's mean, and 1 at the other's.
+
+    A vivid colour stands out whatever they are: beside dark leaves, the line between them is blind to a yellow one.
+    """
     side, (height, width) = CELL << level, pixels.shape
     colours = planes(whole_cells(pixels, side))
     colours += _BLACK_LEVEL
@@ -66,10 +70,11 @@ def contrast(pixels: np.ndarray, level: int, context: Context) -> np.ndarray:
     slope /= slope @ (other - background)
     per_saturation, per_value = slope.astype(np.float32)
     value *= per_value
-    whiteness *= per_saturation
-    value -= whiteness
+    value -= whiteness * per_saturation
     value += np.float32(per_saturation - slope @ background)
-    return value
+    whiteness -= 1
+    whiteness *= -1 / _VIVID
+    return np.maximum(value, whiteness, out=value)
 
 
 def nominate(pixels: np.ndarray, level: int, context: Context, mask: np.ndarray) -> Nominees:

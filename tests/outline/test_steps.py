@@ -36,6 +36,15 @@ def test_tiny_leaves_are_found_beside_a_large_one():
     assert len(segment(scan(([blade((200, 450), (1300, 450), 600), *tiny], GREEN))).leaves) == 11
 
 
+@pytest.mark.parametrize("colour", [(195, 150, 60), (200, 100, 75), (175, 140, 70)])
+def test_a_light_vivid_leaf_is_nominated_beside_a_dark_one(colour):
+    small = coverage([blade((560, 400), (640, 330), 60)])
+    found = segment(photo((coverage([blade((60, 300), (450, 200), 260)]), (25, 50, 25)), (small, colour))).history.first
+    contrast = nomination.contrast(found.levels[-2], len(found.levels) - 2, found.context)
+    x, y = found.frame.from_photo(np.array([600.0, 365])).astype(int) // 2
+    assert contrast[y, x] > nomination.EDGE
+
+
 def test_judging_wholes_completes_a_leaf_and_drops_the_end_of_a_pencil():
     pencil = coverage([line((150, 470), (450, 470), 16)])
     found = segment(photo((pencil, (200, 40, 40)), (leaf(), GREEN))).history.first
