@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import cast
 
 import numpy as np
@@ -29,7 +29,7 @@ class Names:
     def name(self) -> str:
         return self.scientific or self.label
 
-    @property
+    @cached_property
     def genus(self) -> str | None:
         """Never guessed from the label: "Red oak" and "Red maple" look just like names in one genus."""
         return next((word for word in (self.scientific or "").split() if word not in "x×"), None)

@@ -12,6 +12,7 @@ from functools import partial
 from itertools import chain, compress, zip_longest
 from pathlib import Path
 
+import click
 import numpy as np
 
 from leafseg_core.desktop.labelled import each_photo, measured
@@ -121,6 +122,8 @@ def _fit(job: Job, weights: Weights, specimens: Sequence[Specimen]) -> None:
         rows = np.flatnonzero(is_learnt & (owner == label))
         chosen[label] = _typical([specimens[row] for row in rows.tolist()], directions[rows])
     examples = _cached(job, "examples", lambda: _examples(job, chosen))
+    if left_out := [label for label in built_in_species() if label not in examples]:
+        click.echo(f"Left out, for want of a photo with a usable leaf: {', '.join(left_out)}", err=True)
     labels, (norms, described) = list(examples), fitting.fit_descriptors(examples)
     model = Model(weights, of_network, of_shape, norms)
     space = {
