@@ -13,9 +13,10 @@ Window = tuple[slice, slice]
 
 
 class Layer:
-    """Sprites laid over one another. `numbers` counts them from 1."""
+    """Sprites laid over one another. `numbers` counts them from 1. Each darkens those under its edge by `shade`."""
 
-    def __init__(self, shape: tuple[int, ...]) -> None:
+    def __init__(self, shape: tuple[int, ...], shade: float = 0.3) -> None:
+        self.shade = shade
         self.colour, self.alpha, self.glare = (np.zeros(size, np.float32) for size in ((3, *shape), shape, shape))
         self.numbers = np.zeros(shape, np.int16)
         self.centres: list[np.ndarray] = []
@@ -27,7 +28,7 @@ class Layer:
             return
         is_own = alpha > 0.15
         if (alpha * below).any():
-            colour *= 1 - 0.3 * soften(alpha, 1.5)
+            colour *= 1 - self.shade * soften(alpha, 1.5)
             # A stalk that lies on another leaf does not cut that leaf in two.
             is_own &= (below < 0.5) | (thin_parts(alpha, max(alpha.shape) // 40 * 2 + 3) < 0.5)
         both = alpha + below - alpha * below
@@ -93,7 +94,7 @@ def lay_touching(rng: Rng, layer: Layer, sprites: Sequence[Sprite]) -> None:
             layer.lay(sprite, size * rng.generator.uniform(0.35, 0.65, 2))
             continue
         length, target = max(sprite.alpha.shape), rng.pick([layer.centres[-1], rng.pick(layer.centres)])
-        wanted = max(2, sprite.alpha.sum() * rng.pick([0, rng.scale(0.002, 0.03), rng.scale(0.01, 0.12)]))
+        wanted = max(2, sprite.alpha.sum() * rng.pick([0, rng.scale(0.002, 0.03), *[rng.scale(0.01, 0.2)] * 2]))
         outwards = max((rng.direction() for _ in range(3)), key=_room_from(target, size))
         for distance in np.arange(1.6 * length, 0, -max(1, length / 40)):
             if overlap(layer.alpha, sprite.alpha, target + distance * outwards) > wanted:

@@ -13,18 +13,20 @@ from leafseg_core.research.scenes.light import cast_shadows, photograph, relight
 from leafseg_core.research.scenes.painting import mix, thin_parts
 from leafseg_core.research.scenes.rng import Rng
 from leafseg_core.research.scenes.surfaces import bare_paper, pick_surface
-from leafseg_core.research.scenes.wear import worn
+from leafseg_core.research.scenes.wear import withered, worn
 
 _ARRANGEMENTS = {
     "usual": 0.17,
-    "one": 0.25,
+    "one": 0.18,
     "none": 0.03,
     "full": 0.07,
     "few": 0.09,
     "rows": 0.11,
     "crowd": 0.05,
-    "mixed": 0.1,
-    "touching": 0.06,
+    "mixed": 0.07,
+    "litter": 0.06,
+    "touching": 0.05,
+    "pair": 0.05,
     "grass": 0.04,
     "shapes": 0.03,
 }
@@ -105,7 +107,7 @@ def _lay_objects(rng: Rng, library: Library, things: Layer, avoided: np.ndarray)
 
 
 def _lay_leaves(rng: Rng, library: Library, clutter: np.ndarray, arrangement: str, has_gloss: bool) -> Layer:
-    layer, side = Layer(clutter.shape), max(clutter.shape)
+    layer, side = Layer(clutter.shape, rng.pick([0, rng.between(0, 0.4)])), max(clutter.shape)
     room = float(np.sqrt(np.mean(clutter[::4, ::4] < 0.5) * clutter.size))
     if arrangement == "none" or room < 0.1 * side:
         return layer
@@ -117,23 +119,29 @@ def _lay_leaves(rng: Rng, library: Library, clutter: np.ndarray, arrangement: st
         "shapes": partial(sprites.cut_shape, rng),
     }
     kind = {"touching": "grass", "full": "shapes"}.get(arrangement, arrangement) if rng.chance(0.12) else arrangement
-    only = fixed.get(kind) or (pick() if rng.chance(0.4) else None)
+    only = fixed.get(kind) or (pick() if rng.chance(0.75 if arrangement == "pair" else 0.4) else None)
     is_aligned = kind in ("rows", "grass", "full", "shapes")
     lies_across = kind == "grass" or (arrangement == "full" and len(shares) == 1)
     heading = 90 if lies_across else rng.pick([0, 0, 90])
+    # Or touching leaves would be told from one compound leaf by their colours alone.
+    shared_wear = rng.count(1, 10**9) if only and arrangement in ("touching", "pair") and rng.chance(0.75) else None
     made: list[sprites.Sprite] = []
     for length in (max(5, int(room * share)) for share in shares):
-        if len(made) < _MOST_SPRITES:
+        if arrangement == "litter" and made:  # small, round and brown, as coins are
+            made.append(withered(rng, sprites.rounded(rng, library, thinnest, length)))
+        elif len(made) < _MOST_SPRITES:
             angle = heading + rng.generator.normal(0, 5) if is_aligned else rng.between(0, 360)
             sprite = (only or pick())(length, angle)
-            made.append(sprite if kind == "shapes" else worn(rng, sprite, has_gloss))
+            made.append(
+                sprite if kind == "shapes" else worn(Rng(shared_wear) if shared_wear else rng, sprite, has_gloss)
+            )
         else:
             model = rng.pick(made[:_MOST_SPRITES])
             width, height = (int(each * length / max(model.alpha.shape)) for each in model.alpha.shape[::-1])
             made.append(model.resized(width, height).flipped(rng.pick([1, -1]), rng.pick([1, -1])))
     if arrangement == "full":
         layout.fill_frame(rng, layer, made)
-    elif arrangement == "touching":
+    elif arrangement in ("touching", "pair"):
         layout.lay_touching(rng, layer, made)
     elif arrangement in ("rows", "grass"):
         layout.lay_in_rows(rng, layer, made, clutter)
@@ -148,6 +156,11 @@ def _lengths(rng: Rng, arrangement: str) -> list[float]:
         return [rng.between(0.5, 1.2) if arrangement == "usual" or rng.chance(0.7) else rng.scale(0.08, 0.5)]
     if arrangement == "full":
         return [1.1] * rng.pick([1, 1, 1, 2, 3])
+    if arrangement == "pair":
+        longest = rng.between(0.35, 0.7)
+        return [longest, longest * rng.between(0.7, 1)]
+    if arrangement == "litter":
+        return [rng.between(0.3, 0.7), *sorted((rng.scale(0.04, 0.25) for _ in range(rng.count(1, 6))), reverse=True)]
     if arrangement == "mixed":
         return [rng.between(0.3, 0.7), *sorted((rng.scale(0.025, 0.3) for _ in range(rng.count(3, 16))), reverse=True)]
     if arrangement == "shapes" and rng.chance(0.5):

@@ -113,6 +113,12 @@ def real_leaf(rng: Rng, cut_out: np.ndarray, thinnest: float, length: int, angle
     return _with_stalks(rng, colour, alpha, _lines(alpha.shape, [(path, length * rng.scale(0.003, 0.02))], thinnest))
 
 
+def rounded(rng: Rng, library: Library, thinnest: float, length: int) -> Sprite:
+    """The broadest of a few leaves, in any direction."""
+    found = [pick_shape(rng, library, thinnest, 0)(length, rng.between(0, 360)) for _ in range(rng.pick([1, 3, 8]))]
+    return max(found, key=lambda leaf: leaf.alpha.sum() / max(leaf.alpha.shape) ** 2)
+
+
 def _with_stalks(rng: Rng, colour: np.ndarray, alpha: np.ndarray, stalks: np.ndarray) -> Sprite:
     """Stalks are often paler than the blade, and yellow, red or brown. Against the light they are grey or black."""
     both = np.maximum(alpha, stalks)

@@ -33,8 +33,18 @@ def worn(rng: Rng, leaf: Sprite, has_gloss: bool = True) -> Sprite:
     return Sprite(colour.clip(0, 1), alpha, glare * alpha)
 
 
+def withered(rng: Rng, leaf: Sprite) -> Sprite:
+    """Evenly brown, red or yellow, and otherwise whole."""
+    colour = rng.colour((0, 55), (0.4, 0.9), (0.15, 0.85))[:, None, None] * _relief(rng, leaf.colour, leaf.alpha)
+    return Sprite(colour.clip(0, 1), leaf.alpha, leaf.glare)
+
+
 def usual_colour(leaf: Sprite) -> np.ndarray:
     return (leaf.colour[:, ::3, ::3] * leaf.alpha[::3, ::3]).sum((1, 2)) / (leaf.alpha[::3, ::3].sum() + 1e-6) + 0.02
+
+
+def _relief(rng: Rng, colour: np.ndarray, alpha: np.ndarray) -> np.ndarray:
+    return (colour[1] / usual_colour(Sprite(colour, alpha, alpha))[1]).clip(0.2, 2.5) ** rng.between(0.3, 1)
 
 
 def _recolour(rng: Rng, colour: np.ndarray, alpha: np.ndarray, length: int) -> None:
@@ -42,7 +52,7 @@ def _recolour(rng: Rng, colour: np.ndarray, alpha: np.ndarray, length: int) -> N
     if kind > 0.45:
         colour *= (rng.tint(0.1) * rng.scale(0.55, 1.5))[:, None, None]
         return
-    relief = (colour[1] / usual_colour(Sprite(colour, alpha, alpha))[1]).clip(0.2, 2.5) ** rng.between(0.3, 1)
+    relief = _relief(rng, colour, alpha)
     if kind < 0.16:  # autumn or dead
         for grain in (4.0, rng.between(0.15, 0.5)):
             share = (rng.clouds(alpha.shape, length * grain) * 2 + rng.between(0, 2)).clip(0, 1)

@@ -59,7 +59,7 @@ def _scene(rng: Rng, library: Library) -> Scene:
     if kind < 0.16 and library.plain:
         photos = [photo for photo in library.plain if photo.is_compound or kind < 0.04]
         return real.varied(rng, rng.pick(photos), _SHAPE)
-    return laid_out(rng, library, _SHAPE, "one" if kind < 0.4 else "touching")
+    return laid_out(rng, library, _SHAPE, "one" if kind < 0.4 else "pair" if kind < 0.68 else "touching")
 
 
 def _sample(library: Library, seed: int) -> samples.Arrays | None:
