@@ -19,6 +19,13 @@ class Components:
         """For each component, the sum of a value over its runs."""
         return np.bincount(self.owner, per_run, self.count)
 
+    def total_at(self, pixels: np.ndarray, values: np.ndarray | None = None) -> np.ndarray:
+        """For each component, the number of these flat indices that lie in it, or the sum of their values."""
+        runs = self.runs
+        edges = (runs.row * runs.shape[1] + np.array([runs.start, runs.stop])).T.ravel()
+        passed = np.searchsorted(edges, pixels, "right")  # odd within a run
+        return self.total(np.bincount(passed, values, len(edges) + 1)[1::2])
+
     def areas(self) -> np.ndarray:
         return self.total(self.runs.stop - self.runs.start)
 

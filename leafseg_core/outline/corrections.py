@@ -159,8 +159,7 @@ def _lying_together(evidence: Evidence, pixels: np.ndarray) -> list[np.ndarray]:
 def _in_pieces(evidence: Evidence) -> Evidence:
     """The corrected mask's leaves. What is left of a shadow or a neighbour that a stroke cut off is set aside."""
     pieces = find_components(evidence.mask)
-    is_marked = np.zeros(pieces.count, bool)
-    is_marked[_owners(pieces, np.flatnonzero(evidence.log_odds == MARKED))] = True
+    is_marked = pieces.total_at(np.flatnonzero(evidence.log_odds == MARKED)) > 0
     is_remnant = _are_remnants(pieces, evidence.pieces, 1 if evidence.is_outdoors else _LEAST_REMNANT) & ~is_marked
     is_speck = are_specks(pieces) & ~is_marked
     set_aside = [
@@ -173,14 +172,6 @@ def _in_pieces(evidence: Evidence) -> Evidence:
         evidence, set_aside=tuple(thing for thing in set_aside if not _is_covered(evidence, thing.outline))
     )
     return surface.judged(evidence, pieces) if evidence.steps.verdicts and not evidence.is_outdoors else evidence
-
-
-def _owners(pieces: Components, pixels: np.ndarray) -> np.ndarray:
-    """The pieces that hold some pixels; those that lie in none are left out."""
-    runs = pieces.runs
-    starts = runs.row * runs.shape[1] + runs.start
-    run = np.searchsorted(starts, pixels, "right") - 1
-    return pieces.owner[run[(run >= 0) & (pixels < (starts + runs.stop - runs.start)[run])]] if len(starts) else starts
 
 
 def _are_remnants(pieces: Components, earlier: Components, least: float) -> np.ndarray:

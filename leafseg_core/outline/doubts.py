@@ -27,6 +27,7 @@ _PROBES = 96  # places along the outline at which its edge is examined
 _PROBE_DEPTHS = np.array([-7, -1.5, 1.5, 7])  # outwards, in pixels of a 700 px photo
 _DARKEST = 45  # green level of the brighter of leaf and paper
 _LEAST_SHARPNESS = 0.42  # share of an edge's contrast that lies within three pixels
+_SOFT_BELOW, _CLEAR_CONTRAST, _MOST_SOFT = 0.35, 25, 0.06  # the same share; green levels; a share of the outline
 _DEEPEST_SHADE = 0.42  # the darker quarter of the paper around the leaf, over the brighter quarter
 _LIGHTEST_SHADE = 0.7
 MOST_UNCERTAIN = 0.17  # see `Evidence.expected_error`
@@ -42,13 +43,17 @@ def find_doubts(
     if not leaves:
         return (NO_LEAF,)
     of_pieces = dict(zip(traced, _of_each_piece(evidence), strict=True))
+    edge = _across_edge(evidence, leaves[0])
+    of_photo = tuple(_of_the_photo(evidence, edge))
+    if not evidence.is_outdoors and BLURRED not in of_photo and _strays_from_the_edge(edge):
+        of_pieces[leaves[0]] = list(dict.fromkeys([*of_pieces.get(leaves[0], ()), DOUBTFUL]))
     of_leaves = (
         replace(doubt, leaf=leaf)
         for leaf in leaves
         for doubt in of_pieces.get(leaf, ())
         if doubt != MAYBE_NO_LEAF or leaf not in confirmed
     )
-    return (*_of_the_photo(evidence, leaves[0]), *of_leaves)
+    return (*of_photo, *of_leaves)
 
 
 def is_lightly_shaded(evidence: Evidence, leaf: Leaf) -> bool:
@@ -56,14 +61,14 @@ def is_lightly_shaded(evidence: Evidence, leaf: Leaf) -> bool:
     return not evidence.is_outdoors and _is_shaded(_across_edge(evidence, leaf)[-1], _LIGHTEST_SHADE)
 
 
-def _of_the_photo(evidence: Evidence, largest: Leaf) -> Iterator[Doubt]:
-    deep, inner, outer, far = _across_edge(evidence, largest)
+def _of_the_photo(evidence: Evidence, edge: np.ndarray) -> Iterator[Doubt]:
+    deep, far = edge[[0, -1]]
     if _quartiles(np.maximum(deep, far))[2] < _DARKEST:
         yield TOO_DARK
     if evidence.is_outdoors:  # where the background is out of focus and in shade by nature
         return
-    contrast = np.abs(far - deep)
-    if _quartiles(np.abs(outer - inner) / (contrast + 1))[1] < _LEAST_SHARPNESS and _quartiles(contrast)[1] > 10:
+    contrast, sharpness = _contrast_and_sharpness(edge)
+    if _quartiles(sharpness)[1] < _LEAST_SHARPNESS and _quartiles(contrast)[1] > 10:
         yield BLURRED
     if _is_shaded(far, _DEEPEST_SHADE):
         yield SHADOW
@@ -94,6 +99,20 @@ def _across_edge(evidence: Evidence, leaf: Leaf) -> np.ndarray:
     along, reach = ahead - behind, pixel_size(evidence.mask) * evidence.frame.zoom[0]
     outwards = along[:, ::-1] * (1, -1) * (reach / (np.hypot(*along.T)[:, None] + 1e-9))
     return green(under(evidence.levels[-1], evidence.frame.from_photo(here + outwards * _PROBE_DEPTHS[:, None, None])))
+
+
+def _contrast_and_sharpness(edge: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    deep, inner, outer, far = edge
+    contrast = np.abs(far - deep)
+    return contrast, np.abs(outer - inner) / (contrast + 1)
+
+
+def _strays_from_the_edge(edge: np.ndarray) -> bool:
+    """Whether a stretch of the outline lies on a slope and not on a step, as it does round a shadow."""
+    contrast, sharpness = _contrast_and_sharpness(edge)
+    is_soft = (sharpness < _SOFT_BELOW) & (contrast > _CLEAR_CONTRAST)
+    of_five = np.convolve(np.append(is_soft, is_soft[:4]), np.ones(5), "valid")
+    return bool((of_five >= 4).mean() > _MOST_SOFT)
 
 
 def _is_shaded(paper: np.ndarray, deepest: float) -> bool:

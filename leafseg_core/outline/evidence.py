@@ -52,6 +52,4 @@ class Evidence:
 
     def expected_hole_errors(self) -> np.ndarray:
         """For each piece, the share of its area that is expected to be wrongly open or wrongly filled."""
-        pixels, errors = self.judged_holes
-        numbers = self.pieces.labels().take(pixels.astype(np.intp)) if len(pixels) else np.zeros(0, np.intp)
-        return np.bincount(numbers, errors, self.pieces.count + 1)[1:] / self.pieces.areas()
+        return self.pieces.total_at(*self.judged_holes) / self.pieces.areas()

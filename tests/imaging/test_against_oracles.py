@@ -95,3 +95,11 @@ def test_contains():
     rng = np.random.default_rng(4)
     ring, points = rng.uniform(0, 10, (9, 2)), rng.uniform(-1, 11, (300, 2))
     assert (polygons.contains(ring, points) == measure.points_in_poly(points, ring)).all()
+
+
+def test_totals_at_pixels():
+    for mask in masks():
+        found, pixels = components.find_components(mask), np.arange(mask.size)
+        expected = ndimage.sum_labels(pixels.reshape(mask.shape), found.labels(), np.arange(found.count) + 1)
+        assert found.total_at(pixels, pixels) == pytest.approx(expected)
+        assert found.total_at(pixels) == pytest.approx(found.areas())

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from leafseg_core.imaging.filters import blur
 from leafseg_core.outline import judge, main_leaf, segment
 from tests import pictures
 from tests.leaflets import compound_pictures as drawn
@@ -22,3 +23,10 @@ def test_a_sure_outline_of_what_may_be_no_leaf_is_warned_of(monkeypatch):
     look = main_leaf.look
     monkeypatch.setattr(main_leaf, "look", lambda *arguments: replace(look(*arguments), has_leaf=2.0))
     assert [doubt.code for doubt in segment(drawn.among_foliage(pictures.leaf())).warnings] == ["leaf-unclear"]
+
+
+def test_an_outline_that_runs_through_a_soft_edge_is_doubted():
+    sharp = pictures.leaf(teeth=0)
+    fading = np.where((np.arange(525)[:, None] > 300) & (np.abs(np.arange(700) - 400) < 90), blur(sharp, 6), sharp)
+    warnings = [segment(pictures.photo((share, pictures.GREEN))).warnings for share in (sharp, fading)]
+    assert [[doubt.code for doubt in each] for each in warnings] == [[], ["doubtful-boundary"]]
