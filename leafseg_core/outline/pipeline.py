@@ -11,6 +11,7 @@ from leafseg_core.outline import coarse, doubts
 from leafseg_core.outline.corrections import History, corrected
 from leafseg_core.outline.evidence import Evidence, Steps
 from leafseg_core.outline.frame import canonical_pyramid
+from leafseg_core.outline.left_out import looks_like_a_leaf
 from leafseg_core.outline.outdoors import outline_main_leaf
 from leafseg_core.outline.result import Leaf, Method, Segmentation
 from leafseg_core.outline.strokes import Strokes, marks_of
@@ -94,8 +95,10 @@ def _result(photo: Photo, history: History, strokes: Strokes, taps: Taps) -> Seg
         sorted(part, key=lambda leaf: -leaf.area_px)
         for part in sorted_by_taps(traced, evidence.set_aside, taps, long_side)
     )
-    confirmed = [tapped(leaves, tap, long_side) for tap in taps]
-    warnings = doubts.find_doubts(evidence, leaves, traced, [leaf for leaf in confirmed if leaf])
+    decided = [thing for tap in taps if (thing := tapped([*leaves, *set_aside], tap, long_side))]
+    warnings = doubts.find_doubts(evidence, leaves, traced, decided)
+    unasked = set(set_aside).intersection(history.first.set_aside).difference(decided)
+    warnings += (doubts.LEFT_OUT,) * any(looks_like_a_leaf(photo, thing) for thing in unasked)
     return Segmentation(photo, tuple(leaves), warnings, not evidence.is_outdoors, history, tuple(set_aside))
 
 

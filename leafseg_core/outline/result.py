@@ -45,6 +45,7 @@ class Doubt:
     code: str
     message: str
     leaf: Leaf | None = field(default=None, repr=False)
+    spares_leaves: bool = field(default=False, repr=False)  # it casts no doubt on those that were found
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,7 @@ class Segmentation:
 
     def doubts_of(self, leaf: Leaf) -> list[Doubt]:
         """Its own warnings and the whole photo's."""
-        return [doubt for doubt in self.warnings if doubt.leaf in (None, leaf)]
+        return [doubt for doubt in self.warnings if doubt.leaf in (None, leaf) and not doubt.spares_leaves]
 
     @property
     def mask(self) -> np.ndarray:

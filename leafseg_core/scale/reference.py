@@ -1,6 +1,5 @@
 """A scale from an object of known size beside the leaves: a square, a disc or coin, or anything of known area."""
 
-import colorsys
 import math
 from collections.abc import Sequence
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from leafseg_core.imaging import polygons
 from leafseg_core.imaging.photo import Photo
-from leafseg_core.imaging.resize import sample
+from leafseg_core.imaging.shapes import hsv_within, misfit
 from leafseg_core.outline import Leaf
 from leafseg_core.scale.attempt import Attempt, bad_fit, doubtful, not_found
 from leafseg_core.scale.plane import elongation, square_on
@@ -78,21 +77,11 @@ def _oblong(outline: np.ndarray) -> float:
 
 
 def _has_shape(outline: np.ndarray, shape: str, tolerance: float) -> bool:
-    """Judged once any tilt is undone, by stretching the outline until it spreads alike in every direction."""
-    if _oblong(outline) > MOST_OBLONG:
-        return False
-    centre, covariance = polygons.area_moments(outline)
-    variances, axes = np.linalg.eigh(covariance)
-    rim = polygons.as_complex((polygons.resample(outline, 128) - centre) @ axes / np.sqrt(variances))
-    if shape == "square":
-        rim = rim * np.exp(-0.25j * np.angle(-(rim**4).sum()))  # its corners now lie on the diagonals
-    radii = np.maximum(abs(rim.real), abs(rim.imag)) if shape == "square" else abs(rim)
-    return bool(radii.std() < tolerance * radii.mean())
+    return _oblong(outline) <= MOST_OBLONG and misfit(outline, shape) < tolerance
 
 
 def _colour_of(photo: Photo, outline: np.ndarray) -> str:
-    inside = (polygons.resample(outline, 16) + polygons.area_moments(outline)[0]) / 2
-    hue, saturation, value = colorsys.rgb_to_hsv(*np.median(sample(photo.rgb, inside * photo.zoom), axis=0) / 255)
+    hue, saturation, value = hsv_within(photo, outline)
     if saturation * value < 0.1:
         return "black" if value < 0.3 else "grey" if value < 0.75 else "white"
     return next(name for limit, name in HUES if 360 * hue <= limit)
