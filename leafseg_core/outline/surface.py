@@ -28,8 +28,8 @@ from leafseg_core.outline.refine import FIRST, LAST, MIDDLE, SURE, UNIT, Step, q
 from leafseg_core.outline.tracing import each_piece, trace_leaves, trace_piece
 from leafseg_core.outline.wholes import settle_wholes
 
-_WORTH_A_LOOK, _WORTH_A_LOOK_ALONE = -6.5, -3.5  # log-odds that a piece is several leaves
-_PART_ABOVE = 6.0  # the same, from the closer look
+_WORTH_A_LOOK, _WORTH_A_LOOK_ALONE = -6.5, -5.0  # log-odds that a piece is several leaves
+_PART_ABOVE = 4.0  # the same, from the closer look
 _MOST_PARTINGS = 2  # a long chain may come apart in two goes
 _WIDEST_GAP = 0.08  # of the photo's long side, between the pieces of one leaf
 _THIN = 0.006  # of the same

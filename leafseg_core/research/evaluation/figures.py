@@ -13,6 +13,7 @@ from leafseg_core.desktop.options import FOLDER, jobs_option
 FIGURES: dict[str, str] = {
     "outline": "outline.figures:masks",
     "pages": "outline.figures:pages",
+    "collages": "outline.collages:figures",
     "outdoors": "outline.figures:outdoors",
     "strokes": "outline.figures:corrections",
     "turning": "outline.figures:invariance",

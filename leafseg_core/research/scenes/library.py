@@ -19,6 +19,10 @@ _COMPOUND = (  # genera, and species of genera that also have simple leaves
     *("ptelea", "robinia", "sambucus", "schinus", "sophora", "staphylea", "toona", "vitex"),
     *("acer_negundo", "sorbus_domestica"),
 )
+_CONIFERS = (
+    *("abies", "cedrus", "chamaecyparis", "cryptomeria", "juniperus", "larix", "metasequoia", "picea", "pinus"),
+    *("pseudolarix", "taxodium", "taxus", "tsuga"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +30,7 @@ class LabelledPhoto:
     rgb: np.ndarray
     labels: np.ndarray  # see `photos.store`
     is_compound: bool = False
+    is_conifer: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +86,8 @@ def read_library(folder: Path, jobs: int = 1) -> Library:
 def _read(path: Path) -> LabelledPhoto:
     rgb, labels = store.read_rgb(path), path.with_suffix(".png")
     found = store.read_grey(labels) if labels.exists() else np.zeros(rgb.shape[:2], np.uint8)
-    return LabelledPhoto(rgb, found, is_compound(store.label_of(path)))
+    label = store.label_of(path)
+    return LabelledPhoto(rgb, found, is_compound(label), label.startswith(_CONIFERS))
 
 
 def _painted_out(photo: LabelledPhoto) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Learns the seams between touching leaves, and that a compound or lobed leaf has none."""
+"""Learns the seams between touching leaves, and that a compound or lobed leaf, or a conifer's sprig, has none."""
 
 from functools import partial
 
@@ -56,10 +56,12 @@ def build(job: Job) -> None:
 
 def _scene(rng: Rng, library: Library) -> Scene:
     kind = rng.between(0, 1)
-    if kind < 0.16 and library.plain:
-        photos = [photo for photo in library.plain if photo.is_compound or kind < 0.04]
+    photos = [
+        photo for photo in library.plain if kind < 0.04 or (photo.is_conifer if kind < 0.1 else photo.is_compound)
+    ]
+    if kind < 0.22 and photos:
         return real.varied(rng, rng.pick(photos), _SHAPE)
-    return laid_out(rng, library, _SHAPE, "one" if kind < 0.4 else "pair" if kind < 0.68 else "touching")
+    return laid_out(rng, library, _SHAPE, "one" if kind < 0.44 else "pair" if kind < 0.7 else "touching")
 
 
 def _sample(library: Library, seed: int) -> samples.Arrays | None:
