@@ -30,7 +30,9 @@ _PROBES = 96  # places along the outline at which its edge is examined
 _PROBE_DEPTHS = np.array([-7, -1.5, 1.5, 7])  # outwards, in pixels of a 700 px photo
 _DARKEST = 45  # green level of the brighter of leaf and paper
 _LEAST_SHARPNESS = 0.42  # share of an edge's contrast that lies within three pixels
-_SOFT_BELOW, _CLEAR_CONTRAST, _MOST_SOFT = 0.35, 25, 0.06  # the same share; green levels; a share of the outline
+_SOFT_BELOW, _LEAST_FADE = 0.35, 0.1  # of the contrast too
+_CLEAR_CONTRAST = 25
+_MOST_SOFT = 0.06  # of the outline
 _DEEPEST_SHADE = 0.42  # the darker quarter of the paper around the leaf, over the brighter quarter
 _LIGHTEST_SHADE = 0.7
 MOST_UNCERTAIN = 0.17  # see `Evidence.expected_error`
@@ -113,7 +115,9 @@ def _contrast_and_sharpness(edge: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _strays_from_the_edge(edge: np.ndarray) -> bool:
     """Whether a stretch of the outline lies on a slope and not on a step, as it does round a shadow."""
     contrast, sharpness = _contrast_and_sharpness(edge)
-    is_soft = (sharpness < _SOFT_BELOW) & (contrast > _CLEAR_CONTRAST)
+    deep, inner, _, far = edge
+    fades_within = (inner - deep) * np.sign(far - deep) > _LEAST_FADE * contrast  # or the shadow lies all outside
+    is_soft = (sharpness < _SOFT_BELOW) & (contrast > _CLEAR_CONTRAST) & fades_within
     of_five = np.convolve(np.append(is_soft, is_soft[:4]), np.ones(5), "valid")
     return bool((of_five >= 4).mean() > _MOST_SOFT)
 
