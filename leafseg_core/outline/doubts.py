@@ -20,7 +20,7 @@ TOUCHING = Doubt("leaves-touch", "This may be several leaves that touch. If so, 
 IN_PIECES = Doubt("leaf-in-pieces", "This may be part of another leaf. If so, join them with a Leaf stroke.")
 MAYBE_NO_LEAF = Doubt("maybe-no-leaf", "This may be no leaf. If it is none, tap it to drop it.")
 LEFT_OUT = Doubt(
-    "leaf-left-out", "Something that is dashed may be a leaf. If so, tap it to add it.", spares_leaves=True
+    "leaf-left-out", "Something that is dashed may be a leaf. If so, tap it with Add or drop.", spares_leaves=True
 )
 UNCLEAR = Doubt(
     "leaf-unclear", "The leaf is hard to tell from what lies behind it. Tap it, or hold it against a plain background."

@@ -48,7 +48,7 @@ function setAsideNote({
     set_aside: { length },
   },
 }) {
-  const things = length === 1 ? "1 thing that is no leaf is" : `${length} things that are no leaves are`;
+  const things = length === 1 ? "1 thing that was left out is" : `${length} things that were left out are`;
   return length
     ? html`<p class="muted" data-testid="set-aside">${things} dashed. Add or drop brings one back.</p>`
     : nothing;
