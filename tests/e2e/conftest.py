@@ -7,6 +7,9 @@ from tests.e2e.driving import PATIENCE_MS, PHONE, serving
 from tooling.browser import launch_chromium
 from tooling.site import build_site
 
+# A test is over before optimising WebAssembly pays, and an emulated GPU draws more slowly than none.
+THRIFTY = ("--js-flags=--liftoff-only", "--disable-gpu", "--disable-software-rasterizer")
+
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
@@ -24,7 +27,7 @@ def site_url(site):
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield launch_chromium(playwright)
+        yield launch_chromium(playwright, *THRIFTY)
 
 
 @pytest.fixture

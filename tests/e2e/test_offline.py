@@ -87,8 +87,9 @@ def test_a_failed_start_is_explained_and_the_photo_waits(new_phone, own_site):
         expect(page.locator(".picture canvas")).to_be_visible()
         retry = page.get_by_role("tabpanel").get_by_role("button", name="Try again")
         settled(page)
+        expect(retry).to_be_visible()
         aside.rename(wasm)
-        retry.click()
+        retry.evaluate_all("buttons => buttons.forEach((each) => each.click())")  # none if it has just retried itself
         expect(page.get_by_test_id("outline")).to_be_visible()
 
 
