@@ -23,4 +23,4 @@ def misfit(outline: np.ndarray, shape: str) -> float:
 def hsv_within(photo: Photo, outline: np.ndarray) -> tuple[float, float, float]:
     """Each from 0 to 1."""
     inside = (polygons.resample(outline, 16) + polygons.area_moments(outline)[0]) / 2
-    return colorsys.rgb_to_hsv(*(np.sort(sample(photo.rgb, inside * photo.zoom), axis=0)[8] / 255).tolist())
+    return colorsys.rgb_to_hsv(*(np.median(sample(photo.rgb, inside * photo.zoom), axis=0) / 255).tolist())

@@ -16,9 +16,7 @@ def tapped(things: Sequence[Leaf], tap: Sequence[float], long_side: int) -> Leaf
     """The thing under a finger; of two, the smaller."""
     point, reach = np.array(tap[:2], float), _REACH * long_side
     near = [
-        thing
-        for thing in things
-        if (thing.outline.min(0) - reach < point).all() and (point < thing.outline.max(0) + reach).all()
+        thing for thing in things if (thing.box[:2] < point + reach).all() and (point - reach < thing.box[2:]).all()
     ]
     best = min(near, key=lambda thing: (miss(thing.outline, point), thing.area_px), default=None)
     return best if best and miss(best.outline, point) < reach else None

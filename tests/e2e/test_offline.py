@@ -78,6 +78,8 @@ def test_an_update_waits_for_consent(new_phone, own_site):
 
 def test_a_failed_start_is_explained_and_the_photo_waits(new_phone, own_site):
     page = new_phone(service_workers="block").new_page()
+    # The page's own first retry, after two seconds, never comes: only the button may mend the start.
+    page.add_init_script("{ const wait = setTimeout; setTimeout = (run, ms) => (ms === 2000 ? 0 : wait(run, ms)); }")
     wasm = next(own_site.rglob("pyodide.asm.wasm"))
     aside = wasm.rename(own_site / "aside")
     with serving(own_site) as url:
@@ -87,9 +89,8 @@ def test_a_failed_start_is_explained_and_the_photo_waits(new_phone, own_site):
         expect(page.locator(".picture canvas")).to_be_visible()
         retry = page.get_by_role("tabpanel").get_by_role("button", name="Try again")
         settled(page)
-        expect(retry).to_be_visible()
         aside.rename(wasm)
-        retry.evaluate_all("buttons => buttons.forEach((each) => each.click())")  # none if it has just retried itself
+        retry.click()
         expect(page.get_by_test_id("outline")).to_be_visible()
 
 

@@ -112,6 +112,7 @@ def test_android_strips_places_withholds_positions_and_refuses_to_share_a_zip(op
     offer(page, round_leaf(60))
     expect(page.get_by_text("Android removes it from chosen photos")).to_be_visible()  # it may go before the results
     open_tab(page, "record")
+    expect(page.get_by_label("Sample id")).to_have_value("001")
     settled(page)
     button(page, "Use where I am now").click()
     expect(page.get_by_text("No position was found")).to_have_count(1)
